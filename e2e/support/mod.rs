@@ -1,0 +1,50 @@
+//! What the end-to-end tests share.
+
+mod plane;
+mod process;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use plane::*;
+pub use process::*;
+
+/// A path in the repository.
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A path in the real data set: `UPGRADE_GATE_DATA`, or `shared/data` beside the repository.
+pub fn real_data(path: &str) -> Option<PathBuf> {
+    let root = std::env::var_os("UPGRADE_GATE_DATA").map_or_else(|| repo("../shared/data"), PathBuf::from);
+    let path = root.join(path);
+    if !path.exists() {
+        skipped("the real data set is not here");
+    }
+    path.exists().then_some(path)
+}
+
+/// Goes past the test harness's capture, so that a skip is seen.
+pub fn skipped(why: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+}
+
+/// Polls until `probe` gives `Ok`. After `seconds` it fails with the last `Err`.
+#[track_caller]
+pub fn eventually<T>(seconds: u64, mut probe: impl FnMut() -> Result<T, String>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+    loop {
+        match probe() {
+            Ok(value) => return value,
+            Err(last) if Instant::now() > deadline => panic!("not within {seconds} s: {last}"),
+            Err(_) => std::thread::sleep(Duration::from_millis(100)),
+        }
+    }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}

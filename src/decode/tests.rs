@@ -1,0 +1,113 @@
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+
+fn texts(input: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
+    let mut found = Vec::new();
+    let mut sink = |document: Document<'_>| {
+        found.push(String::from_utf8(document.json.to_vec()).unwrap());
+        Ok(())
+    };
+    documents(input.as_ref(), &mut sink).map_err(|error| error.to_string())?;
+    Ok(found)
+}
+
+fn values(input: impl AsRef<[u8]>) -> Vec<Value> {
+    texts(input).unwrap().iter().map(|text| serde_json::from_str(text).unwrap()).collect()
+}
+
+#[test]
+fn every_way_of_saving_two_objects_reads_the_same() {
+    let utf16: Vec<u8> = "\u{feff}a: 1\r\n---\r\na: 2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for input in [
+        &b"{\"a\":1}{\"a\":2}"[..],
+        b"\xef\xbb\xbf{\"a\":1}\r\n{\"a\":2}\r\n",
+        b"[{\"a\":1},{\"a\":2}]",
+        b"{\"items\":[{\"a\":1},{\"a\":2}],\"kind\":\"List\"}",
+        b"{\"a\":1}\n---\n{\"a\":2}\n# done",
+        b"# saved by hand\n---\n---\na: 1\n...\n---\n\n---\na: 2\n---\n",
+        b"items:\n- a: 1\n- a: 2\nkind: List\n",
+        b"  - {a: 1}\n  - {a: 2}\n",
+        b"{a: 1}\n---\n{a: 2}",
+        &utf16,
+    ] {
+        assert_eq!(values(input), [json!({"a": 1}), json!({"a": 2})], "{}", String::from_utf8_lossy(input));
+    }
+}
+
+#[test]
+fn numbers_keep_their_spelling() {
+    let yaml = "a: 4.10\nb: 9007199254740993\nc: 0644\nd: 1.2.3\ne: no\nf: !!str 1\n";
+    assert_eq!(texts(yaml).unwrap(), [r#"{"a":4.10,"b":9007199254740993,"c":420,"d":"1.2.3","e":"no","f":"1"}"#]);
+}
+
+#[test]
+fn aliases_and_merges_are_expanded() {
+    let found = values("a: &x {p: 1, q: 1}\nb:\n  q: 2\n  <<: *x\n");
+    assert_eq!(found[0]["b"], json!({"p": 1, "q": 2}));
+}
+
+#[test]
+fn bad_input_is_refused_with_its_line_and_cause() {
+    let laughs = (1..12).fold("a0: &a0 [lol]\n".to_owned(), |yaml, n| {
+        format!("{yaml}a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 10].join(","))
+    });
+    for (input, expected) in [
+        ("{\"items\":[\n{\"a\":1},\n{\"a\":}]}".to_owned(), "line 3: invalid JSON: expected value"),
+        ("{\"items\":[\n{\"a\":1},\n{\"a\"".to_owned(), "line 3: invalid JSON: the input ends"),
+        ("{\"a\":1}\n---\na: [1\nb: 2\n".to_owned(), "invalid YAML"),
+        ("kind: A\nkind: B\n".to_owned(), "line 2: the key `kind` appears twice"),
+        ("a: \0\n".to_owned(), "binary data"),
+        (format!("{{\"a\":{}{}}}", "[".repeat(500), "]".repeat(500)), "nested deeper"),
+        (format!("a: {}{}", "[".repeat(200), "]".repeat(200)), "nested deeper"),
+        (format!("a: {}", "x".repeat(MAX_DOCUMENT)), "larger than the limit"),
+        (laughs, "larger than the limit"),
+    ] {
+        let error = texts(&input).unwrap_err();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_value_may_straddle_the_window_at_any_byte() {
+    let tail = r#"{"n":-1.5e+3,"s":"\u00e9é","t":true}"#;
+    for cut in 0..tail.len() + 2 {
+        let padding = " ".repeat((1 << 20) - 10 - cut);
+        assert_eq!(texts(format!("{{\"items\":[{padding}{tail}]}}")).unwrap(), [tail]);
+    }
+}
+
+fn any_value() -> impl Strategy<Value = Value> {
+    let leaf = prop_oneof![
+        Just(Value::Null),
+        any::<bool>().prop_map(Value::from),
+        any::<i64>().prop_map(Value::from),
+        "[ -~é\n]{0,12}".prop_map(Value::from)
+    ];
+    leaf.prop_recursive(3, 24, 4, |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+            prop::collection::btree_map("[a-z.]{1,4}", inner, 0..4).prop_map(|map| json!(map)),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_list_reads_back_from_json_and_from_yaml(specs in prop::collection::vec(any_value(), 1..4)) {
+        let items: Vec<Value> = specs.into_iter().map(|spec| json!({"spec": spec})).collect();
+        let list = json!({"kind": "List", "items": items});
+        prop_assert_eq!(&values(format!("{list:#}")), &items);
+        prop_assert_eq!(&values(serde_saphyr::to_string(&list).unwrap()), &items);
+    }
+
+    #[test]
+    fn whatever_comes_out_is_json(input in "[{}\\[\\]\":,&*<a1 \n#-]{0,40}") {
+        for text in texts(input).unwrap_or_default() {
+            prop_assert!(serde_json::from_str::<Value>(&text).is_ok());
+        }
+    }
+}

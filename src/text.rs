@@ -1,0 +1,95 @@
+//! Wording helpers, and the guards that keep text from a cluster harmless.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Spells out control and direction-changing characters, so that the text stays on its line and
+/// cannot drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let hidden = |c: char| {
+        c.is_control() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(hidden) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if hidden(c) {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    Cow::Owned(safe)
+}
+
+/// One printable line of at most `limit` characters, ending in "..." where it was cut.
+pub fn brief(text: &str, limit: usize) -> String {
+    let mut line = String::new();
+    for word in text.split_whitespace() {
+        if line.len() > limit.saturating_mul(4) {
+            break;
+        }
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(&printable(word));
+    }
+    if line.chars().nth(limit).is_none() {
+        return line;
+    }
+    line.chars().take(limit.saturating_sub(3)).chain("...".chars()).collect()
+}
+
+/// Quotes one word of a suggested command for a POSIX shell.
+pub fn shell_word(word: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=@%+,".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", printable(word).replace('\'', r"'\''"))
+}
+
+/// "1 operator", "2 operators".
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// "a, b and 3 more".
+pub fn some_of<T: Display>(items: &[T], most: usize) -> String {
+    let named: Vec<String> = items.iter().take(most).map(T::to_string).collect();
+    match items.len() - named.len() {
+        0 => named.join(", "),
+        rest => format!("{} and {rest} more", named.join(", ")),
+    }
+}
+
+/// "namespace/name", or the name alone for what has no namespace.
+pub fn qualified(namespace: &str, name: &str) -> String {
+    if namespace.is_empty() { name.to_owned() } else { format!("{namespace}/{name}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_cannot_reach_a_terminal() {
+        assert_eq!(printable("a\x1b[2J\n\u{202e}é"), r"a\u{1b}[2J\n\u{202e}é");
+    }
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        assert_eq!(brief("ééé\n  ééé", 7), "ééé ééé");
+        assert_eq!(brief("ééé\n  éééé", 7), "ééé ...");
+    }
+
+    #[test]
+    fn a_shell_reads_a_quoted_word_back_unchanged() {
+        for word in ["plain", "", "a b", "it's", "$(id)", "`id`;*", "\"\\"] {
+            let script = format!("printf %s {}", shell_word(word));
+            let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
+            assert_eq!(String::from_utf8(output.stdout).unwrap(), word);
+        }
+    }
+}
