@@ -7,9 +7,12 @@ mod cli;
 mod cluster;
 mod decode;
 mod files;
+mod gate;
 mod object;
 mod progress;
+mod read;
 mod report;
+mod sources;
 mod text;
 
 pub use cli::main;

@@ -1,6 +1,8 @@
 //! The command line: one module a command, each turning flags into a call and a report into output.
 
 mod args;
+mod check;
+mod inventory;
 mod output;
 mod page;
 
@@ -29,6 +31,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// May this cluster be upgraded?
+    Check(check::Check),
     /// Print a shell completion script
     #[command(
         after_help = "Examples:\n  source <(upgrade-gate completion bash)\n  upgrade-gate completion zsh > ~/.zfunc/_upgrade-gate"
@@ -40,6 +44,7 @@ impl Command {
     /// An error is bad usage or an unreadable file. What a cluster would not tell is in the outcome.
     async fn run(self) -> anyhow::Result<Outcome> {
         match self {
+            Self::Check(command) => command.run().await,
             Self::Completion { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "upgrade-gate", &mut script);

@@ -39,13 +39,21 @@ impl Login {
 
     /// Runs the credential plugin, if there is one. Requests give up after `patience` without progress.
     pub async fn connect(mut self, patience: Duration) -> Result<Cluster, Error> {
-        let action = format!("connect to {}", self.0.cluster_url);
+        // The address may carry a user and a password.
+        let server = self
+            .0
+            .cluster_url
+            .authority()
+            .and_then(|authority| authority.as_str().rsplit('@').next())
+            .unwrap_or_default()
+            .to_owned();
+        let action = format!("connect to {server}");
         self.0.default_retry = false;
         self.0.connect_timeout = None;
         self.0.read_timeout = None;
         let building = tokio::task::spawn_blocking(move || kube::Client::try_from(self.0));
         let cause = match tokio::time::timeout(patience, building).await {
-            Ok(Ok(Ok(client))) => return Ok(Cluster { client, patience }),
+            Ok(Ok(Ok(client))) => return Ok(Cluster { client, server: server.into(), patience }),
             // The plugin's output is in this error, and may hold a token.
             Ok(Ok(Err(kube::Error::Auth(_)))) => Cause::Transport(
                 "the kubeconfig's credentials cannot be obtained; try the same context with kubectl".to_owned(),
@@ -56,6 +64,11 @@ impl Login {
         };
         Err(Error::new(&action, cause))
     }
+}
+
+/// The names of a kubeconfig's contexts.
+pub fn contexts(path: Option<&PathBuf>) -> Result<Vec<String>, files::Error> {
+    Ok(kubeconfig(path)?.contexts.into_iter().map(|context| context.name).collect())
 }
 
 fn kubeconfig(path: Option<&PathBuf>) -> Result<Kubeconfig, files::Error> {

@@ -13,7 +13,7 @@ use kube::client::Body;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use connect::Login;
+pub use connect::{Login, contexts};
 pub use error::{Cause, Error};
 pub use list::Query;
 
@@ -26,6 +26,7 @@ const JSON: &str = "application/json";
 #[derive(Clone)]
 pub struct Cluster {
     client: kube::Client,
+    server: std::sync::Arc<str>,
     /// How long a request may go without progress.
     patience: Duration,
 }
@@ -49,6 +50,10 @@ impl Cluster {
     /// The context's namespace, or the pod's.
     pub fn namespace(&self) -> &str {
         self.client.default_namespace()
+    }
+
+    pub fn server(&self) -> &str {
+        &self.server
     }
 
     pub fn with_patience(&self, patience: Duration) -> Self {

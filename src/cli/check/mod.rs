@@ -1,0 +1,95 @@
+//! `check`: the verdict once, for one cluster or a fleet.
+
+mod fleet;
+mod render;
+
+use clap::Args;
+use jiff::Timestamp;
+
+pub use self::fleet::FleetReport;
+use super::args::{ClusterArgs, duration};
+use super::inventory::{InventoryArgs, PolicyArgs};
+use super::output::OutputArgs;
+use crate::gate::version::Release;
+use crate::gate::{self, Aim, Question};
+use crate::report::Outcome;
+
+const EXAMPLES: &str = "\
+Exit codes: 0 upgradeable, 1 blocked, 2 bad usage or an unreadable file, 3 unknown.
+
+Examples:
+  upgrade-gate check
+  upgrade-gate check --to 4.20 -o markdown
+  upgrade-gate check --from must-gather.tar.gz
+  oc get clusterversion,csv,subscriptions.operators.coreos.com -A -o json | upgrade-gate check --from -
+  upgrade-gate check --all-contexts";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// The version to judge [default: the policy's target, or the next minor]
+    #[arg(long, value_name = "VERSION")]
+    to: Option<Release>,
+
+    /// Let warnings block
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    clusters: Clusters,
+
+    #[command(flatten)]
+    input: InventoryArgs,
+
+    #[command(flatten)]
+    policy: PolicyArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+/// [`ClusterArgs`], for any number of contexts.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Cluster")]
+struct Clusters {
+    /// The kubeconfig to use [default: $KUBECONFIG, ~/.kube/config, then the pod's service account]
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<std::path::PathBuf>,
+
+    /// The kubeconfig context to use; repeat it to check several clusters at once
+    #[arg(long, value_name = "NAME")]
+    context: Vec<String>,
+
+    /// Check every context of the kubeconfig at once
+    #[arg(long, conflicts_with_all = ["context", "from"])]
+    all_contexts: bool,
+
+    /// Give up on a request after this long without progress
+    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
+    timeout: std::time::Duration,
+}
+
+impl Clusters {
+    fn one(&self, context: Option<&String>) -> ClusterArgs {
+        ClusterArgs { kubeconfig: self.kubeconfig.clone(), context: context.cloned(), timeout: self.timeout }
+    }
+}
+
+impl Check {
+    pub async fn run(self) -> anyhow::Result<Outcome> {
+        let policy = self.policy.read()?;
+        if self.clusters.all_contexts || self.clusters.context.len() > 1 {
+            return fleet::run(&self, policy.as_ref()).await;
+        }
+        let selection = self.input.selection(policy.is_some());
+        let reading = self.input.read(&self.clusters.one(self.clusters.context.first()), &selection, &[]).await?;
+        let inventory = reading.inventory(&selection, policy.as_ref());
+        let report = gate::judge(&inventory, &self.question())?;
+        self.output.output.print(&report, || render::page(&report))?;
+        Ok(report.verdict.outcome())
+    }
+
+    fn question(&self) -> Question {
+        Question { aim: self.to.clone().map_or(Aim::Policy, Aim::To), strict: self.strict, now: Timestamp::now() }
+    }
+}

@@ -1,0 +1,76 @@
+//! The flags that say where an inventory comes from, and the read that they ask for.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+
+use super::args::{ClusterArgs, FromArgs};
+use crate::files;
+use crate::gate::policy::Policy;
+use crate::gate::version::Release;
+use crate::read::{self, Reading};
+use crate::sources::{Feed, SOURCES, Selection};
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Sources")]
+pub struct SkipArgs {
+    /// Leave a source out; repeatable
+    #[arg(long, value_name = "SOURCE", value_delimiter = ',', value_parser = PossibleValuesParser::new(SOURCES.iter().map(|source| source.id())))]
+    pub skip: Vec<String>,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct InventoryArgs {
+    #[command(flatten)]
+    pub files: FromArgs,
+
+    /// The cluster's version, where the input lacks it: 1.x is Kubernetes, otherwise OpenShift
+    #[arg(long, value_name = "VERSION", help_heading = "Files")]
+    pub current: Option<Release>,
+
+    #[command(flatten)]
+    pub sources: SkipArgs,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct PolicyArgs {
+    /// An UpgradeGate document to use in place of the cluster's
+    #[arg(long, value_name = "FILE", help_heading = "Sources")]
+    pub policy: Option<PathBuf>,
+}
+
+impl PolicyArgs {
+    pub fn read(&self) -> Result<Option<Policy>, files::Error> {
+        self.policy.as_ref().map(read::policy_file).transpose()
+    }
+}
+
+impl InventoryArgs {
+    pub fn selection(&self, has_policy_file: bool) -> Selection {
+        Selection {
+            skipped: self.sources.skip.clone(),
+            details: true,
+            without_policy: has_policy_file,
+            assumed: self.current.clone(),
+        }
+    }
+
+    /// Reads the files if any are named, and otherwise the cluster.
+    pub async fn read(
+        &self,
+        cluster: &ClusterArgs,
+        selection: &Selection,
+        extra: &[Feed],
+    ) -> Result<Reading, files::Error> {
+        if !self.files.from.is_empty() {
+            return read::dump::read(&self.files.from, selection, extra);
+        }
+        Ok(match cluster.connect().await? {
+            Ok(cluster) => {
+                read::live::read(&cluster, selection, extra, &crate::progress::objects("Reading the cluster")).await
+            }
+            Err(error) => Reading::Unreachable(error),
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! A report as the message of a condition.
+
+use super::version::Minor;
+use super::{Report, Verdict};
+use crate::report::Severity;
+use crate::text::{brief, count};
+
+/// Leaves room, within 4 KiB, for the line that an override or report-only mode puts in front.
+const BUDGET: usize = 3500;
+const PATCHES: &str = "Patch updates are not affected.";
+
+/// The two versions judged: "from OpenShift 4.18.9 to 4.19".
+pub fn route(report: &Report) -> String {
+    match (report.platform, &report.current, report.target) {
+        (Some(platform), Some(current), Some(target)) => format!("from {platform} {current} to {target}"),
+        (_, _, target) => format!("to {}", target.map_or_else(|| "the next minor version".to_owned(), Minor::named)),
+    }
+}
+
+/// The verdict in a sentence.
+pub fn headline(report: &Report) -> String {
+    let route = route(report);
+    match report.verdict {
+        Verdict::Upgradeable if report.patch_update => format!(
+            "An update within {} is a patch update, which no operator blocks.",
+            report.target.map(Minor::named).unwrap_or_default()
+        ),
+        Verdict::Upgradeable => format!("No installed operator blocks the upgrade {route}."),
+        Verdict::Blocked => {
+            format!("The upgrade {route} is blocked by {}.", count(report.blockers().count(), "finding"))
+        }
+        Verdict::Unknown => format!("The upgrade {route} is held, because not everything could be read."),
+    }
+}
+
+/// "12 operators checked, of which 9 declare no maximum version."
+pub fn coverage(report: &Report) -> String {
+    let (operators, undeclared) = report
+        .sources
+        .iter()
+        .fold((0, 0), |(all, silent), source| (all + source.operators, silent + source.undeclared));
+    match undeclared {
+        0 => format!("{} checked.", count(operators, "operator")),
+        1 => format!("{} checked, of which 1 declares no maximum version.", count(operators, "operator")),
+        _ => format!("{operators} operators checked, of which {undeclared} declare no maximum version."),
+    }
+}
+
+/// Deterministic, so that an unchanged verdict causes no write.
+pub fn condition(report: &Report) -> String {
+    let mut message = headline(report);
+    let mut lines: Vec<String> = Vec::new();
+    if report.verdict == Verdict::Upgradeable {
+        message = format!("{message} {}", coverage(report));
+        let waived = report.findings.iter().filter(|finding| finding.severity == Severity::Waived);
+        lines.extend(waived.map(|finding| finding.message.clone()));
+    } else {
+        let mut advice: Vec<&str> = vec![PATCHES];
+        for remedy in report.blockers().filter_map(|finding| finding.remedy.as_deref()) {
+            if !advice.contains(&remedy) && advice.len() < 7 {
+                advice.push(remedy);
+            }
+        }
+        message = format!("{message} {}", advice.join(" "));
+        // A few errors go first, so that a long list of blockers cannot push them all out.
+        let mut errors = report
+            .errors
+            .iter()
+            .map(|error| format!("{} could not be read, and is retried: {}", error.source, error.message));
+        lines.extend(errors.by_ref().take(3));
+        lines.extend(report.blockers().map(|finding| finding.message.clone()));
+        lines.extend(errors);
+    }
+    for (index, line) in lines.iter().enumerate() {
+        let line = brief(line, 700);
+        if message.len() + line.len() > BUDGET {
+            return format!("{message}\nand {} more", lines.len() - index);
+        }
+        message = format!("{message}\n- {line}");
+    }
+    message
+}

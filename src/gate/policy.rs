@@ -1,0 +1,245 @@
+//! The administrator's policy: the `spec` of an `UpgradeGate`.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::range::Range;
+use super::version::{self, Minor, Release};
+use super::{Finding, FindingType, Operator};
+use crate::report::Severity;
+use crate::text::{brief, qualified};
+
+const MAX_RULES: usize = 1000;
+const MAX_TEXT: usize = 1024;
+/// The versions that exist, as [`Release`] has them.
+const MINOR: &str = r"^v?([15]\.(0|[1-9][0-9]{0,2})|4\.([1-9]|1[0-9]|2[0-3]))$";
+
+/// What the administrator knows and the operators do not declare. Versions are Kubernetes when 1.x,
+/// otherwise OpenShift.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Policy {
+    /// The minor to judge. The default is the next one, which the ClusterOperator always judges.
+    #[schemars(pattern(MINOR))]
+    pub target_version: Option<Minor>,
+    /// Maximum cluster versions for operators that declare none, or too high a one.
+    #[schemars(length(max = MAX_RULES))]
+    pub ceilings: Option<Vec<PolicyCeiling>>,
+    /// Findings that the administrator accepts for a while.
+    #[schemars(length(max = MAX_RULES))]
+    pub waivers: Option<Vec<Waiver>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct PolicyCeiling {
+    /// An OLM package or a Helm chart.
+    #[schemars(length(min = 1, max = MAX_TEXT))]
+    pub package: String,
+    /// The package's versions that this applies to, such as "<1.6.0". The default is all.
+    pub versions: Option<Range>,
+    /// The last cluster minor on which those versions run.
+    #[schemars(pattern(MINOR))]
+    pub max_version: Minor,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(extend("x-kubernetes-validations" = [{
+    "rule": "has(self.object) ? !has(self.__package__) && !has(self.version) : has(self.__package__) && has(self.version)",
+    "message": ONE_SUBJECT,
+}]))]
+pub struct Waiver {
+    /// An OLM package or a Helm chart.
+    #[schemars(length(min = 1, max = MAX_TEXT))]
+    pub package: Option<String>,
+    /// The one version of the package that is waived.
+    #[schemars(length(min = 1, max = MAX_TEXT))]
+    pub version: Option<String>,
+    /// One object, for where no package can be read.
+    pub object: Option<WaivedObject>,
+    /// The last cluster minor for which the waiver holds.
+    #[schemars(pattern(MINOR))]
+    pub up_to: Minor,
+    /// When the gate closes again.
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    pub expires: Timestamp,
+    /// Why the risk is accepted.
+    #[schemars(length(min = 1, max = MAX_TEXT))]
+    pub reason: String,
+}
+
+const ONE_SUBJECT: &str = "a waiver names either package and version, or object";
+const WAIVABLE: [&str; 5] = ["olm-v0", "olm-v1", "helm", "workloads", "api-usage"];
+
+/// The source, namespace and name of a finding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WaivedObject {
+    #[schemars(extend("enum" = WAIVABLE))]
+    pub source: String,
+    #[schemars(length(max = MAX_TEXT))]
+    pub namespace: Option<String>,
+    #[schemars(length(min = 1, max = MAX_TEXT))]
+    pub name: String,
+}
+
+impl Policy {
+    /// Reads a `spec`, by the rules that the CRD has the API server enforce.
+    pub fn parse(spec: &serde_json::Value) -> Result<Self, String> {
+        let policy = serde_path_to_error::deserialize::<_, Option<Self>>(spec).map_err(|error| {
+            let cause = error.inner().to_string();
+            let is_number = cause.contains("floating point") || cause.contains("integer");
+            let hint = if is_number { "; put the version in quotes" } else { "" };
+            brief(&format!("spec.{}: {cause}{hint}", error.path()).replace("spec..", "spec"), 300)
+        })?;
+        let policy = policy.unwrap_or_default();
+        policy.validate().map(|()| policy)
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        let minor = |field: &str, minor: Minor| {
+            minor.to_string().parse::<Release>().map(drop).map_err(|error| format!("{field}: {error}"))
+        };
+        let text = |field: &str, text: &str| match text.chars().count() {
+            1..=MAX_TEXT => Ok(()),
+            _ => Err(format!("{field}: must have 1 to {MAX_TEXT} characters")),
+        };
+        if self.ceilings().len().max(self.waivers().len()) > MAX_RULES {
+            return Err(format!("spec: more than {MAX_RULES} ceilings or waivers"));
+        }
+        self.target_version.map_or(Ok(()), |target| minor("spec.targetVersion", target))?;
+        for (index, ceiling) in self.ceilings().iter().enumerate() {
+            let checked = text("package", &ceiling.package).and(minor("maxVersion", ceiling.max_version));
+            checked.map_err(|error| format!("spec.ceilings[{index}].{error}"))?;
+        }
+        for (index, waiver) in self.waivers().iter().enumerate() {
+            let subject = match (&waiver.package, &waiver.version, &waiver.object) {
+                (Some(package), Some(version), None) => text("package", package).and(text("version", version)),
+                (None, None, Some(object)) if WAIVABLE.contains(&object.source.as_str()) => {
+                    text("object.name", &object.name)
+                }
+                (None, None, Some(_)) => Err(format!("object.source: must be one of {}", WAIVABLE.join(", "))),
+                _ => return Err(format!("spec.waivers[{index}]: {ONE_SUBJECT}")),
+            };
+            let checked = subject.and(text("reason", &waiver.reason)).and(minor("upTo", waiver.up_to));
+            checked.map_err(|error| format!("spec.waivers[{index}].{error}"))?;
+        }
+        Ok(())
+    }
+
+    pub fn ceilings(&self) -> &[PolicyCeiling] {
+        self.ceilings.as_deref().unwrap_or_default()
+    }
+
+    pub fn waivers(&self) -> &[Waiver] {
+        self.waivers.as_deref().unwrap_or_default()
+    }
+
+    /// The lowest ceiling that the administrator has set on `operator`.
+    pub fn ceiling_of(&self, operator: &Operator) -> Option<Minor> {
+        let matching = self.ceilings().iter().filter(|ceiling| ceiling.matches(operator));
+        matching.map(|ceiling| ceiling.max_version).min_by_key(|max| max.kubernetes())
+    }
+
+    /// Marks `finding` as waived if a waiver covers it, or says why one that names it does not.
+    pub(super) fn waive(&self, finding: &mut Finding, enforced: bool, target: Minor, now: Timestamp) {
+        let mut named = self.waivers().iter().filter(|waiver| {
+            waiver.names(
+                finding.source,
+                &finding.namespace,
+                &finding.name,
+                finding.package.as_deref(),
+                finding.version.as_deref(),
+            )
+        });
+        let Some(first) = named.clone().next().filter(|_| finding.severity <= Severity::Warning) else { return };
+        let note = match named
+            .by_ref()
+            .filter(|waiver| waiver.up_to.admits(target) && now < waiver.expires)
+            .max_by_key(|waiver| waiver.expires)
+        {
+            _ if enforced => "its waiver cannot lift this, since OLM itself would refuse the upgrade".to_owned(),
+            Some(waiver) => {
+                finding.severity = Severity::Waived;
+                finding.waived_until = Some(waiver.expires);
+                format!("waived until {}: {}", waiver.expires, brief(&waiver.reason, 200))
+            }
+            None if now >= first.expires => format!("its waiver expired at {}", first.expires),
+            None => format!("its waiver holds only up to {}", first.up_to),
+        };
+        finding.message = format!("{}; {note}", finding.message);
+    }
+
+    /// The rules that name nothing installed. `others` are findings that are about no operator.
+    pub(super) fn unused(&self, operators: &[Operator], others: &[Finding]) -> Vec<Finding> {
+        let unused = |field: String, subject: String| Finding {
+            remedy: Some("Check its spelling, or leave it if the policy is shared with other clusters.".to_owned()),
+            ..Finding::new(
+                FindingType::UnusedPolicy,
+                Severity::Info,
+                "policy",
+                &field,
+                format!("{field} ({}) matches nothing installed", brief(&subject, 200)),
+            )
+        };
+        let mut findings = Vec::new();
+        for (index, ceiling) in self.ceilings().iter().enumerate() {
+            if !operators.iter().any(|operator| ceiling.matches(operator)) {
+                let versions = ceiling.versions.as_ref().map(Range::to_string).unwrap_or_default();
+                findings.push(unused(format!("spec.ceilings[{index}]"), format!("{} {versions}", ceiling.package)));
+            }
+        }
+        for (index, waiver) in self.waivers().iter().enumerate() {
+            let names = |it: &Operator| {
+                waiver.names(it.source, &it.key.namespace, &it.key.name, it.package.as_deref(), it.version.as_deref())
+            };
+            if !operators.iter().any(names)
+                && !others.iter().any(|it| waiver.names(it.source, "", &it.name, None, None))
+            {
+                findings.push(unused(format!("spec.waivers[{index}]"), waiver.subject()));
+            }
+        }
+        findings
+    }
+}
+
+impl PolicyCeiling {
+    /// A version that cannot be read may be any version, so the ceiling applies to it.
+    fn matches(&self, operator: &Operator) -> bool {
+        let in_range = |range: &Range| {
+            operator.version.as_deref().and_then(version::lenient).is_none_or(|version| range.matches(&version))
+        };
+        operator.package.as_ref() == Some(&self.package) && self.versions.as_ref().is_none_or(in_range)
+    }
+}
+
+impl Waiver {
+    fn names(&self, source: &str, namespace: &str, name: &str, package: Option<&str>, version: Option<&str>) -> bool {
+        let bare = |version: &'_ str| version.strip_prefix('v').unwrap_or(version).to_owned();
+        match &self.object {
+            Some(object) => {
+                object.source == source
+                    && object.name == name
+                    && object.namespace.as_deref().unwrap_or_default() == namespace
+            }
+            None => self.package.as_deref() == package && self.version.as_deref().map(bare) == version.map(bare),
+        }
+    }
+
+    fn subject(&self) -> String {
+        match &self.object {
+            Some(object) => format!(
+                "{} {}",
+                object.source,
+                qualified(object.namespace.as_deref().unwrap_or_default(), &object.name)
+            ),
+            None => format!(
+                "{} {}",
+                self.package.as_deref().unwrap_or_default(),
+                self.version.as_deref().unwrap_or_default()
+            ),
+        }
+    }
+}

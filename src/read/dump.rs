@@ -1,0 +1,52 @@
+//! Runs the objects in files through the feeds.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use super::Reading;
+use crate::files;
+use crate::object::Object;
+use crate::sources::{Feed, Role, SOURCES, Selection, State, Store};
+
+/// Reads the selection's feeds, and `extra` ones that a command has of its own.
+pub fn read(paths: &[PathBuf], selection: &Selection, extra: &[Feed]) -> Result<Reading, files::Error> {
+    let feeds: Vec<Feed> = selection.feeds().into_iter().chain(extra.iter().copied()).collect();
+    let plurals: Vec<&str> = feeds.iter().map(|feed| &*feed.spec.resource.plural).collect();
+    let store = Mutex::new(Store::default());
+    let keep = |object: &Object<'_>, _: &mut Vec<()>| absorb(object, &feeds, &store);
+    let is_whole = files::objects(paths, Some(&plurals), keep)?.is_must_gather;
+
+    let mut store = store.into_inner().unwrap_or_else(PoisonError::into_inner);
+    for &feed in &feeds {
+        if *store.state(feed) == State::Unread {
+            store.set_state(feed, State::Absent);
+        }
+    }
+    selection.settle(&mut store);
+    Ok(if is_whole { Reading::Whole(store) } else { Reading::Chosen(store) })
+}
+
+fn absorb(object: &Object<'_>, feeds: &[Feed], store: &Mutex<Store>) -> Result<(), String> {
+    let mut takers = feeds.iter().filter(|feed| feed.spec.resource.holds(object)).peekable();
+    if takers.peek().is_none() {
+        return Ok(());
+    }
+    let meta = object.meta().map_err(|problem| format!("a {}: {problem}", object.kind))?;
+    if meta.name.into_cow().is_empty() {
+        return Err(format!("a {} has no metadata.name", object.kind));
+    }
+    for &feed in takers {
+        if let Some(record) = (feed.reduce)(object, &meta) {
+            let mut store = store.lock().unwrap_or_else(PoisonError::into_inner);
+            store.merge(feed, (feed.key)(&meta), meta.resource_version.owned(), record);
+        }
+    }
+    Ok(())
+}
+
+/// Whether the files held an object that makes an operator.
+pub(super) fn has_installer(store: &Store) -> bool {
+    let counts =
+        |feed: &Feed| feed.spec.role == Role::Required || matches!(feed.spec.access, crate::sources::Access::FilesOnly);
+    SOURCES.iter().flat_map(|source| source.feeds()).filter(counts).any(|feed| *store.state(feed) == State::Read)
+}

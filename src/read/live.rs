@@ -1,0 +1,147 @@
+//! Reads feeds from a server. The controller reads each feed with the same functions.
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::Reading;
+use crate::cluster::{Cause, Cluster, Error, Query};
+use crate::object::{Key, Object};
+use crate::sources::{Access, Feed, Fetch, Fragment, Selection, State, Store};
+
+/// How many single objects are fetched at once.
+pub const FETCHES_AT_ONCE: usize = 4;
+
+/// Every record of a feed, and the resource version at which that was so.
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub records: Vec<(Key, Box<dyn Fragment>)>,
+    pub version: String,
+}
+
+/// Reads the selection's feeds, and `extra` ones that a command has of its own. Each is started
+/// as soon as what has arrived shows that it is needed.
+pub async fn read(cluster: &Cluster, selection: &Selection, extra: &[Feed], progress: &ProgressBar) -> Reading {
+    // One clear error, where every feed would otherwise repeat it.
+    if let Err(error) = cluster.version().await
+        && (error.is_outage() && !matches!(error.cause, Cause::Refused { .. }) || error.is(401))
+    {
+        return Reading::Unreachable(Error::new(&format!("reach {}", cluster.server()), error.cause));
+    }
+    let mut store = Store::default();
+    let (mut started, mut running) = (Vec::new(), FuturesUnordered::new());
+    loop {
+        for feed in
+            selection.wanted(&store).into_iter().chain(extra.iter().copied().filter(|feed| feed.is_wanted(&store)))
+        {
+            if !started.contains(&feed.spec.name) {
+                started.push(feed.spec.name);
+                running.push(async move { (feed, list(cluster, feed, progress).await) });
+            }
+        }
+        match running.next().await {
+            Some((feed, Ok(Some(listing)))) => store.reset(feed, State::Read, listing.records),
+            Some((feed, Ok(None))) => store.set_state(feed, State::Absent),
+            Some((feed, Err(error))) => store.set_state(feed, unreadable(&error)),
+            None => break,
+        }
+    }
+
+    let fetches =
+        futures::stream::iter(selection.fetches(&store)).map(|it| async move { (fetch(cluster, &it).await, it) });
+    let mut fetches = fetches.buffered(FETCHES_AT_ONCE);
+    while let Some((result, Fetch { feed, key, stamp })) = fetches.next().await {
+        progress.inc(1);
+        match result {
+            Ok(record) => drop(store.put(feed, key, stamp, record)),
+            Err(error) => {
+                store.set_state(feed, unreadable(&error));
+                // The rest would each wait as long.
+                if matches!(error.cause, Cause::Silent(_)) {
+                    break;
+                }
+            }
+        }
+    }
+    selection.settle(&mut store);
+    Reading::Whole(store)
+}
+
+pub fn unreadable(error: &Error) -> State {
+    State::Unreadable { message: error.to_string(), forbidden: error.is(403) }
+}
+
+pub fn query(feed: Feed) -> Query<'static> {
+    let spec = feed.spec;
+    let page_size = if matches!(spec.access, Access::Large | Access::Polled) { 20 } else { 500 };
+    let metadata_only = matches!(spec.access, Access::Metadata);
+    Query {
+        resource: spec.resource,
+        namespace: spec.namespace,
+        labels: spec.labels,
+        fields: spec.fields,
+        metadata_only,
+        page_size,
+    }
+}
+
+/// Whether the feed's API is there. Groups without a dot are built in, and always are.
+pub async fn is_served(cluster: &Cluster, feed: Feed) -> Result<bool, Error> {
+    let resource = feed.spec.resource;
+    if resource.group().contains('.') { cluster.serves(resource).await } else { Ok(true) }
+}
+
+/// `None` where the server does not serve the feed's API.
+pub async fn list(cluster: &Cluster, feed: Feed, progress: &ProgressBar) -> Result<Option<Listing>, Error> {
+    if !is_served(cluster, feed).await? {
+        return Ok(None);
+    }
+    let (mut records, mut is_malformed) = (Vec::new(), false);
+    let mut keep = |object: &Object<'_>| {
+        progress.inc(1);
+        match object.meta() {
+            Ok(meta) => records.extend((feed.reduce)(object, &meta).map(|record| ((feed.key)(&meta), record))),
+            Err(_) => is_malformed = true,
+        }
+    };
+    let mut version = String::new();
+    match feed.spec.access {
+        Access::ServerVersion => {
+            let object = json!({"metadata": {"name": "version"}, "gitVersion": cluster.version().await?});
+            keep(&Object::new(object.to_string().as_bytes()));
+        }
+        Access::Metric(name) => {
+            let each = |line: &str| {
+                if let Some(labels) = series(line, name) {
+                    keep(&Object::new(json!({"metadata": {"labels": labels}}).to_string().as_bytes()));
+                }
+            };
+            cluster.text("/metrics", each).await?;
+        }
+        _ => version = cluster.list(query(feed), keep).await?,
+    }
+    if is_malformed {
+        return Err(Error::new(&format!("list {}", feed.spec.resource), Cause::Malformed));
+    }
+    Ok(Some(Listing { records, version }))
+}
+
+/// The labels of a line of the metric `name`. Their values are API names, which need no escapes.
+fn series<'a>(line: &'a str, name: &str) -> Option<std::collections::BTreeMap<&'a str, &'a str>> {
+    let (labels, _) = line.strip_prefix(name)?.strip_prefix('{')?.split_once('}')?;
+    Some(
+        labels
+            .split(',')
+            .filter_map(|label| label.split_once('='))
+            .map(|(name, value)| (name, value.trim_matches('"')))
+            .collect(),
+    )
+}
+
+/// `None` where the object is gone, or is not what the feed takes.
+pub async fn fetch(cluster: &Cluster, fetch: &Fetch) -> Result<Option<Box<dyn Fragment>>, Error> {
+    let Some(json) = cluster.get(fetch.feed.spec.resource, &fetch.key).await? else { return Ok(None) };
+    let object = Object::new(&json);
+    Ok(object.meta().ok().and_then(|meta| (fetch.feed.reduce)(&object, &meta)))
+}

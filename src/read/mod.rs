@@ -1,0 +1,88 @@
+//! Fills a store once, from a server or from files, and makes the inventory of it.
+
+pub mod dump;
+pub mod live;
+
+use std::path::PathBuf;
+
+use crate::gate::policy::Policy;
+use crate::gate::{Inventory, SourceState};
+use crate::object::Object;
+use crate::report::ReadError;
+use crate::sources::policy::{NAME, UPGRADE_GATES, UpgradeGate};
+use crate::sources::{Selection, Store};
+use crate::{cluster, files};
+
+/// What one read brought.
+pub enum Reading {
+    /// All that the cluster has: from a server, a snapshot or a must-gather.
+    Whole(Store),
+    /// Files that somebody chose, which cannot tell "absent" from "not dumped".
+    Chosen(Store),
+    Unreachable(cluster::Error),
+}
+
+impl Reading {
+    pub fn store(&self) -> Option<&Store> {
+        match self {
+            Self::Whole(store) | Self::Chosen(store) => Some(store),
+            Self::Unreachable(_) => None,
+        }
+    }
+
+    /// `policy` stands in for the cluster's own.
+    pub fn inventory(&self, selection: &Selection, policy: Option<&Policy>) -> Inventory {
+        let store = match self {
+            Self::Whole(store) | Self::Chosen(store) => store,
+            Self::Unreachable(error) => {
+                return Inventory {
+                    errors: vec![ReadError::new("cluster", error.to_string())],
+                    ..Inventory::default()
+                };
+            }
+        };
+        let mut inventory = selection.inventory(store);
+        if let Some(policy) = policy {
+            inventory.policy = policy.clone();
+        }
+        if matches!(self, Self::Chosen(_)) && !dump::has_installer(store) {
+            let message = "it holds no ClusterServiceVersion, ClusterExtension, Helm release or chart's workload, and files cannot tell none from not dumped";
+            inventory.errors.push(ReadError::new("input", message));
+        }
+        for skipped in UpgradeGate::find(store).iter().flat_map(|gate| &gate.controller_skips) {
+            if inventory.sources.iter().any(|source| {
+                source.name == skipped && matches!(source.state, SourceState::Read | SourceState::Unreadable)
+            }) {
+                inventory.notes.push(format!("The controller skips {skipped}, which this check reads, so its condition may differ; --skip {skipped} gives its view."));
+            }
+        }
+        inventory
+    }
+}
+
+/// Reads a file that holds one `UpgradeGate`.
+pub fn policy_file(path: &PathBuf) -> Result<Policy, files::Error> {
+    let keep = |object: &Object<'_>, kept: &mut Vec<Policy>| {
+        if !UPGRADE_GATES.holds(object) {
+            return Ok(());
+        }
+        let value = object.value();
+        let is_known = |key: &&String| ["apiVersion", "kind", "metadata", "spec", "status"].contains(&key.as_str());
+        if let Some(unknown) = value.as_object().into_iter().flat_map(|fields| fields.keys()).find(|key| !is_known(key))
+        {
+            return Err(format!("unknown field `{unknown}`; the policy goes under `spec`"));
+        }
+        if object.api_version != UPGRADE_GATES.api_version
+            || value["metadata"]["name"].as_str().is_some_and(|name| name != NAME)
+        {
+            return Err(format!("an UpgradeGate has the apiVersion {} and the name {NAME}", UPGRADE_GATES.api_version));
+        }
+        Policy::parse(&value["spec"]).map(|policy| kept.push(policy))
+    };
+    let mut found = files::objects(std::slice::from_ref(path), None, keep)?.kept;
+    found.dedup();
+    let count = found.len();
+    found.pop().filter(|_| count == 1).ok_or_else(|| {
+        files::Error::new(path.display().to_string(), format!("expected one UpgradeGate, found {count}"))
+    })
+}

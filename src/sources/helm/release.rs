@@ -1,0 +1,123 @@
+//! Decodes a stored release. This is the only place that sees a Secret's data: values are skipped
+//! unread, and no error quotes what it failed on.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
+
+use crate::object::{Object, Resource, Text};
+
+pub const SECRETS: &Resource = &Resource::new("v1", "Secret", "secrets");
+
+/// A Secret holds 1 MiB, and real releases inflate to less than twenty times that.
+const MAX_INFLATED: u64 = 64 << 20;
+
+/// One value of a Secret.
+#[derive(Default, PartialEq)]
+pub enum Payload {
+    Bytes(Vec<u8>),
+    /// Not in the input, or replaced by its length as a must-gather does.
+    #[default]
+    Withheld,
+    NotBase64,
+}
+
+impl std::fmt::Debug for Payload {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Payload")
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Secret<'a> {
+    r#type: Text<'a>,
+    data: Option<BTreeMap<String, Text<'a>>>,
+}
+
+/// `untyped` is the answer for a Secret whose type cannot be seen, as when only its metadata was read.
+pub fn is_of_type(secret: &Object<'_>, wanted: &str, untyped: bool) -> bool {
+    let found = secret.parse::<Secret<'_>>().unwrap_or_default().r#type.into_cow();
+    if found.is_empty() { untyped } else { found == wanted }
+}
+
+impl Payload {
+    pub fn of(secret: &Object<'_>, key: &str) -> Self {
+        let Some(data) = secret.parse::<Secret<'_>>().unwrap_or_default().data else { return Self::Withheld };
+        let encoded = data.get(key).copied().unwrap_or_default().into_cow();
+        let is_redacted = |bytes: &[u8]| {
+            bytes.strip_suffix(b" bytes long").is_some_and(|length| length.iter().all(u8::is_ascii_digit))
+        };
+        match BASE64_STANDARD.decode(encoded.replace(['\r', '\n'], "")) {
+            Ok(bytes) if is_redacted(&bytes) => Self::Withheld,
+            Ok(bytes) => Self::Bytes(bytes),
+            Err(_) if is_redacted(encoded.as_bytes()) => Self::Withheld,
+            Err(_) => Self::NotBase64,
+        }
+    }
+
+    /// `None` if a part is withheld.
+    pub fn joined(parts: &[&Self]) -> Option<Result<Vec<u8>, String>> {
+        let mut joined = Vec::new();
+        for part in parts {
+            match part {
+                Self::Bytes(bytes) => joined.extend_from_slice(bytes),
+                Self::Withheld => return None,
+                Self::NotBase64 => return Some(Err(NOT_BASE64.to_owned())),
+            }
+        }
+        Some(Ok(joined))
+    }
+}
+
+const NOT_BASE64: &str = "is not base64";
+
+#[derive(Deserialize)]
+pub struct Release {
+    chart: Chart,
+    pub manifest: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Chart {
+    metadata: Metadata,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Metadata {
+    pub name: Option<String>,
+    pub version: Option<String>,
+    pub kube_version: Option<String>,
+    annotations: Option<BTreeMap<String, String>>,
+}
+
+impl Release {
+    pub fn chart(&self) -> &Metadata {
+        &self.chart.metadata
+    }
+
+    pub fn annotation(&self, name: &str) -> Option<&str> {
+        self.chart().annotations.as_ref()?.get(name).map(String::as_str)
+    }
+}
+
+/// Helm encodes a release once more than Secret data always is.
+pub fn decode_base64(encoded: &[u8]) -> Result<Release, String> {
+    decode(&BASE64_STANDARD.decode(encoded.trim_ascii()).map_err(|_| NOT_BASE64)?)
+}
+
+/// JSON, gzipped or not. An error goes on from "the release".
+pub fn decode(bytes: &[u8]) -> Result<Release, String> {
+    let input: Box<dyn Read> =
+        if bytes.starts_with(&[0x1f, 0x8b]) { Box::new(flate2::read::GzDecoder::new(bytes)) } else { Box::new(bytes) };
+    let mut capped = input.take(MAX_INFLATED);
+    serde_json::from_reader(std::io::BufReader::new(&mut capped)).map_err(|error| match capped.limit() {
+        0 => format!("inflates past the limit of {} MiB", MAX_INFLATED >> 20),
+        _ if error.is_io() => "is not valid gzip".to_owned(),
+        _ => "is not the JSON of a Helm release".to_owned(),
+    })
+}

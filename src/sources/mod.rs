@@ -1,0 +1,189 @@
+//! Where operators come from: one module an installer.
+//!
+//! A source names the feeds that it needs, reduces each object to a small record as it arrives,
+//! and joins its records into the inventory. How objects arrive (listed, watched or from files)
+//! and in which order is not its concern.
+
+mod api_usage;
+mod feed;
+pub mod helm;
+pub mod olm_v0;
+pub mod olm_v1;
+pub mod platform;
+pub mod policy;
+pub mod properties;
+mod store;
+#[cfg(test)]
+mod tests;
+mod workloads;
+
+pub use feed::{Access, Feed, Fragment, Record, Role, Spec};
+pub use store::{State, Store};
+
+use crate::gate::version::Release;
+use crate::gate::{Inventory, SourceState, SourceSummary};
+use crate::object::Key;
+use crate::report::ReadError;
+
+/// Every source that `--skip` can name. A new installer is one more line here.
+pub const SOURCES: &[&dyn Source] = &[
+    &olm_v0::OlmV0,
+    &olm_v1::OlmV1,
+    &helm::Helm,
+    // Last of the installers, since it takes only what the others do not account for.
+    &workloads::Workloads,
+    &api_usage::ApiUsage,
+];
+
+pub trait Source: Sync {
+    fn id(&self) -> &'static str;
+
+    fn feeds(&self) -> Vec<Feed>;
+
+    /// The single objects to get, given what the other feeds have brought.
+    fn fetches(&self, _store: &Store) -> Vec<Fetch> {
+        Vec::new()
+    }
+
+    /// Combines records that only make sense together, once they have all arrived.
+    fn settle(&self, _store: &mut Store) {}
+
+    fn join(&self, store: &Store, inventory: &mut Inventory);
+}
+
+/// One object of an on-demand feed. It is fetched again when `stamp` changes.
+#[derive(Clone, Debug)]
+pub struct Fetch {
+    pub feed: Feed,
+    pub key: Key,
+    pub stamp: String,
+}
+
+/// Which sources are read, and for whom.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub skipped: Vec<String>,
+    /// Also read what only a report shows. The controller does without.
+    pub details: bool,
+    /// A policy file stands in for the cluster's.
+    pub without_policy: bool,
+    /// The cluster's version, for input that lacks it.
+    pub assumed: Option<Release>,
+}
+
+impl Selection {
+    fn is_skipped(&self, source: &dyn Source) -> bool {
+        self.skipped.iter().any(|skipped| skipped == source.id())
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &'static dyn Source> {
+        let policy = (!self.without_policy).then_some(&policy::ClusterPolicy as &dyn Source);
+        let installers = SOURCES.iter().copied().filter(|source| !self.is_skipped(*source));
+        std::iter::once(&platform::Platform as &dyn Source).chain(policy).chain(installers)
+    }
+
+    /// Every feed that the selected sources can use.
+    pub fn feeds(&self) -> Vec<Feed> {
+        self.sources().flat_map(|source| self.feeds_of(source)).collect()
+    }
+
+    fn feeds_of(&self, source: &dyn Source) -> impl Iterator<Item = Feed> {
+        source.feeds().into_iter().filter(|feed| self.details || feed.spec.role != Role::Detail)
+    }
+
+    /// The feeds to read from a server, given what is known so far.
+    pub fn wanted(&self, store: &Store) -> Vec<Feed> {
+        self.feeds().into_iter().filter(|feed| feed.is_wanted(store)).collect()
+    }
+
+    /// The objects that the sources ask for, whether or not they have been fetched yet.
+    pub fn fetches(&self, store: &Store) -> Vec<Fetch> {
+        self.sources().flat_map(|source| source.fetches(store)).collect()
+    }
+
+    pub fn settle(&self, store: &mut Store) {
+        self.sources().for_each(|source| source.settle(store));
+    }
+
+    /// Joins the records. Whatever is wanted and not there becomes an error, so that a partial
+    /// view can never pass for a whole one.
+    pub fn inventory(&self, store: &Store) -> Inventory {
+        let mut inventory = Inventory::default();
+        for source in self.sources() {
+            self.gaps(source, store, &mut inventory);
+            source.join(store, &mut inventory);
+        }
+        platform::assume(self.assumed.as_ref(), &mut inventory);
+        inventory.sources = SOURCES.iter().map(|source| self.summary(*source, store, &inventory)).collect();
+        inventory
+    }
+
+    fn gaps(&self, source: &dyn Source, store: &Store, inventory: &mut Inventory) {
+        let can_skip = SOURCES.iter().any(|other| other.id() == source.id());
+        let mut report = |feed: Feed, unread: String| {
+            let message = match store.state(feed) {
+                State::Unreadable { message, forbidden: true } if can_skip && feed.spec.role != Role::Detail => {
+                    format!("{message}; grant that permission, or do without this source with --skip {}", source.id())
+                }
+                State::Unreadable { message, forbidden: true } => format!("{message}; grant that permission"),
+                State::Unreadable { message, .. } => message.clone(),
+                _ => unread,
+            };
+            match feed.spec.role {
+                Role::Required => inventory.errors.push(ReadError::new(source.id(), message)),
+                Role::Advisory => inventory.advisory_errors.push(ReadError::new(source.id(), message)),
+                Role::Detail => {
+                    inventory.notes.push(format!("Left out of this report, without changing its verdict: {message}."))
+                }
+            }
+        };
+        for feed in self.feeds_of(source) {
+            let is_missing = match store.state(feed) {
+                // An advisory feed that is still being read holds nothing up.
+                State::Unread => feed.spec.role == Role::Required,
+                State::Unreadable { .. } => true,
+                State::Read | State::Absent => false,
+            };
+            if is_missing && feed.is_wanted(store) {
+                report(feed, format!("{} have not been read in full yet", feed.spec.resource));
+            }
+        }
+        for fetch in source.fetches(store).into_iter().filter(|fetch| !store.has(fetch)) {
+            report(fetch.feed, format!("{} {} could not be found", fetch.feed.spec.resource.kind, fetch.key));
+        }
+        for feed in source.feeds().into_iter().filter(|feed| feed.spec.role == Role::Required) {
+            for key in store.conflicts(feed) {
+                let message = format!(
+                    "{} {key} is in the input twice, with different contents and no later resourceVersion",
+                    feed.spec.resource.kind
+                );
+                inventory.errors.push(ReadError::new(source.id(), message));
+            }
+        }
+    }
+
+    fn summary(&self, source: &dyn Source, store: &Store, inventory: &Inventory) -> SourceSummary {
+        let operators = || inventory.operators.iter().filter(|operator| operator.source == source.id());
+        let state = if self.is_skipped(source) {
+            SourceState::Skipped
+        } else if inventory.errors.iter().chain(&inventory.advisory_errors).any(|error| error.source == source.id()) {
+            SourceState::Unreadable
+        } else if source.feeds().into_iter().any(|feed| *store.state(feed) == State::Read) {
+            SourceState::Read
+        } else {
+            SourceState::Absent
+        };
+        let undeclared = operators().filter(|operator| !operator.declares(inventory.platform)).count();
+        SourceSummary { name: source.id(), state, operators: operators().count(), undeclared }
+    }
+}
+
+/// A string field that is there and not empty.
+fn text(value: &serde_json::Value) -> Option<String> {
+    value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+/// The items of a field that should be a list.
+fn items(value: &serde_json::Value) -> &[serde_json::Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}

@@ -1,0 +1,163 @@
+//! OLM v0: ClusterServiceVersions, judged by their metadata alone, and their Subscriptions.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::properties::{AUTHORED, Dialect, Properties, RESOLVED};
+use super::{Access, Feed, Record, Role, Source, Spec, Store, text};
+use crate::gate::version::{self, Minor, Release};
+use crate::gate::{self, Advice, Inventory, Operator};
+use crate::object::{Key, Meta, Object, Resource};
+
+pub const CSVS: &Resource =
+    &Resource::new("operators.coreos.com/v1alpha1", "ClusterServiceVersion", "clusterserviceversions");
+pub const SUBSCRIPTIONS: &Resource = &Resource::new("operators.coreos.com/v1alpha1", "Subscription", "subscriptions");
+
+const MAX_KUBERNETES: &str = "operatorhub.io/ui-metadata-max-k8s-version";
+const OPENSHIFT_VERSIONS: &str = "com.redhat.openshift.versions";
+
+pub struct OlmV0;
+
+impl Source for OlmV0 {
+    fn id(&self) -> &'static str {
+        "olm-v0"
+    }
+
+    fn feeds(&self) -> Vec<Feed> {
+        vec![Feed::of::<Csv>(), Feed::of::<CsvCopy>(), Feed::of::<Subscription>()]
+    }
+
+    fn join(&self, store: &Store, inventory: &mut Inventory) {
+        let mut subscriptions = HashMap::new();
+        for (key, subscription) in store.all::<Subscription>() {
+            subscriptions
+                .extend(subscription.installed.as_deref().map(|csv| ((key.namespace.as_str(), csv), subscription)));
+        }
+        let orphans = store.all::<CsvCopy>().filter(|(key, _)| store.get::<Csv>(key).is_none());
+        for (key, csv) in store.all::<Csv>().chain(orphans.map(|(key, copy)| (key, &copy.0))) {
+            let subscription = subscriptions.get(&(key.namespace.as_str(), key.name.as_str()));
+            inventory.operators.push(Operator {
+                source: self.id(),
+                key: key.clone(),
+                package: csv.properties.package.clone(),
+                version: csv.properties.version.clone(),
+                bundle: Some(key.name.clone()),
+                ceiling: csv.properties.ceiling.clone(),
+                enforced: csv.enforced,
+                advice: csv.advice.clone(),
+                chart: None,
+                dependencies: csv.properties.dependencies.clone(),
+                subscription: subscription.map(|subscription| subscription.updates.clone()),
+            });
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Csv {
+    properties: Properties,
+    enforced: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    advice: Vec<Advice>,
+}
+
+impl Csv {
+    fn read(meta: &Meta<'_>) -> Self {
+        let declared =
+            [RESOLVED, AUTHORED].into_iter().find_map(|annotation| Some((annotation, meta.annotation(annotation)?)));
+        let mut properties = declared
+            .as_ref()
+            .map(|(annotation, json)| Properties::read(annotation, json, Dialect::V0))
+            .unwrap_or_default();
+
+        // A CSV applied by hand has no olm.package property, but is named PACKAGE.vVERSION.
+        let (name, namespace) = (meta.name.into_cow(), meta.namespace.into_cow());
+        let named = name
+            .match_indices('.')
+            .map(|(at, _)| (&name[..at], &name[at + 1..]))
+            .find(|(_, rest)| version::lenient(rest).is_some());
+        let labelled = meta.label_names().find_map(|label| {
+            label.strip_prefix("operators.coreos.com/")?.strip_suffix(&*namespace)?.strip_suffix('.')
+        });
+        properties
+            .package
+            .get_or_insert_with(|| labelled.or(named.map(|(package, _)| package)).unwrap_or(&name).to_owned());
+        properties.version =
+            properties.version.or(named.map(|(_, version)| version.trim_start_matches('v').to_owned()));
+
+        let advice = [MAX_KUBERNETES, OPENSHIFT_VERSIONS].into_iter().filter_map(|annotation| {
+            let max = advised(annotation, &meta.annotation(annotation)?)?;
+            Some(Advice { annotation: annotation.to_owned(), max })
+        });
+        Self {
+            properties,
+            enforced: declared.is_some_and(|(annotation, _)| annotation == RESOLVED),
+            advice: advice.collect(),
+        }
+    }
+}
+
+/// The upper end of an advisory annotation. Of OpenShift's ranges only `=v4.9` and `v4.9-v4.12` have one.
+fn advised(annotation: &str, value: &str) -> Option<Minor> {
+    let value = value.trim_matches([' ', '"', '\'']);
+    let last = match annotation {
+        MAX_KUBERNETES => value,
+        _ => value.strip_prefix('=').or(value.split_once('-').map(|(_, last)| last))?,
+    };
+    let minor = last.parse::<Release>().ok()?.minor;
+    ((annotation == MAX_KUBERNETES) == (minor.major == 1)).then_some(minor)
+}
+
+/// The namespace of the CSV that this one is a copy of, if it is a copy.
+pub fn copied_from(meta: &Meta<'_>) -> Option<String> {
+    let elsewhere = meta.annotation("olm.operatorNamespace").filter(|home| *home != meta.namespace.into_cow());
+    elsewhere.or_else(|| meta.label("olm.copiedFrom")).map(String::from)
+}
+
+impl Record for Csv {
+    const SPEC: Spec = Spec { labels: "!olm.copiedFrom", ..Spec::new("csvs", CSVS, Access::Metadata) };
+
+    fn reduce(_: &Object<'_>, meta: &Meta<'_>) -> Option<Self> {
+        copied_from(meta).is_none().then(|| Self::read(meta))
+    }
+}
+
+/// A dump of one namespace holds only copies, which then stand in for their originals.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct CsvCopy(Csv);
+
+impl Record for CsvCopy {
+    const SPEC: Spec = Spec { role: Role::Detail, ..Spec::new("csv-copies", CSVS, Access::FilesOnly) };
+
+    fn reduce(_: &Object<'_>, meta: &Meta<'_>) -> Option<Self> {
+        copied_from(meta).map(|_| Self(Csv::read(meta)))
+    }
+
+    fn key(meta: &Meta<'_>) -> Key {
+        Key { namespace: copied_from(meta).unwrap_or_default(), name: meta.name.owned() }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Subscription {
+    installed: Option<String>,
+    updates: gate::Subscription,
+}
+
+impl Record for Subscription {
+    const SPEC: Spec = Spec { role: Role::Detail, ..Spec::new("subscriptions", SUBSCRIPTIONS, Access::Whole) };
+
+    fn reduce(object: &Object<'_>, meta: &Meta<'_>) -> Option<Self> {
+        let value = object.value();
+        let (spec, status) = (&value["spec"], &value["status"]);
+        let updates = gate::Subscription {
+            name: meta.name.owned(),
+            channels: text(&spec["channel"]).into_iter().collect(),
+            approval: text(&spec["installPlanApproval"]).or(Some("Automatic".to_owned())),
+            catalog: text(&spec["source"]),
+            pinned: None,
+        };
+        Some(Self { installed: text(&status["installedCSV"]).or(text(&status["currentCSV"])), updates })
+    }
+}

@@ -1,0 +1,126 @@
+//! The records that have arrived, and how completely each feed has been read.
+
+use std::any::Any;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Feed, Fetch, Fragment, Record};
+use crate::object::Key;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum State {
+    #[default]
+    Unread,
+    Read,
+    /// The server does not serve the API, or the files hold none of its objects.
+    Absent,
+    Unreadable {
+        message: String,
+        forbidden: bool,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Store {
+    tables: BTreeMap<&'static str, Table>,
+}
+
+#[derive(Debug, Default)]
+struct Table {
+    state: State,
+    entries: BTreeMap<Key, Entry>,
+    conflicts: BTreeSet<Key>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    /// A fetch's stamp, or the resource version in a file.
+    stamp: String,
+    record: Box<dyn Fragment>,
+}
+
+impl Store {
+    pub fn state(&self, feed: Feed) -> &State {
+        self.tables.get(feed.spec.name).map_or(&State::Unread, |table| &table.state)
+    }
+
+    pub fn state_of<R: Record>(&self) -> &State {
+        self.state(Feed::of::<R>())
+    }
+
+    /// In the order of their keys.
+    pub fn all<R: Record>(&self) -> impl Iterator<Item = (&Key, &R)> {
+        let entries = self.tables.get(R::SPEC.name).into_iter().flat_map(|table| &table.entries);
+        entries.filter_map(|(key, entry)| Some((key, (&*entry.record as &dyn Any).downcast_ref()?)))
+    }
+
+    pub fn get<R: Record>(&self, key: &Key) -> Option<&R> {
+        (&*self.tables.get(R::SPEC.name)?.entries.get(key)?.record as &dyn Any).downcast_ref()
+    }
+
+    pub fn get_mut<R: Record>(&mut self, key: &Key) -> Option<&mut R> {
+        (&mut *self.tables.get_mut(R::SPEC.name)?.entries.get_mut(key)?.record as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn has(&self, fetch: &Fetch) -> bool {
+        let entry = self.tables.get(fetch.feed.spec.name).and_then(|table| table.entries.get(&fetch.key));
+        entry.is_some_and(|entry| fetch.stamp.is_empty() || entry.stamp == fetch.stamp)
+    }
+
+    pub(super) fn conflicts(&self, feed: Feed) -> impl Iterator<Item = &Key> {
+        self.tables.get(feed.spec.name).into_iter().flat_map(|table| &table.conflicts)
+    }
+
+    fn table(&mut self, feed: Feed) -> &mut Table {
+        self.tables.entry(feed.spec.name).or_default()
+    }
+
+    pub fn set_state(&mut self, feed: Feed, state: State) {
+        self.table(feed).state = state;
+    }
+
+    /// Replaces all that is known of a feed.
+    pub fn reset(&mut self, feed: Feed, state: State, records: Vec<(Key, Box<dyn Fragment>)>) {
+        let entries = records.into_iter().map(|(key, record)| (key, Entry { stamp: String::new(), record })).collect();
+        *self.table(feed) = Table { state, entries, conflicts: BTreeSet::new() };
+    }
+
+    /// Stores or removes one record, and says whether that changed anything.
+    pub fn put(&mut self, feed: Feed, key: Key, stamp: String, record: Option<Box<dyn Fragment>>) -> bool {
+        let entries = &mut self.table(feed).entries;
+        let Some(record) = record else { return entries.remove(&key).is_some() };
+        let changed = entries.get(&key).is_none_or(|old| old.stamp != stamp || !old.record.same_as(&*record));
+        entries.insert(key, Entry { stamp, record });
+        changed
+    }
+
+    pub fn retain(&mut self, feed: Feed, keep: impl Fn(&Key) -> bool) {
+        self.table(feed).entries.retain(|key, _| keep(key));
+    }
+
+    /// Adds a record from a file, where an object may appear twice. The later resource version
+    /// wins; the result does not depend on the order of arrival.
+    pub fn merge(&mut self, feed: Feed, key: Key, version: String, record: Box<dyn Fragment>) {
+        let table = self.table(feed);
+        table.state = State::Read;
+        if let Some(old) = table.entries.get(&key) {
+            let age = version
+                .parse::<u64>()
+                .ok()
+                .zip(old.stamp.parse::<u64>().ok())
+                .map_or(Ordering::Equal, |(new, old)| new.cmp(&old));
+            match age {
+                Ordering::Less => return,
+                Ordering::Greater => drop(table.conflicts.remove(&key)),
+                Ordering::Equal if old.record.same_as(&*record) => return,
+                Ordering::Equal => {
+                    table.conflicts.insert(key.clone());
+                    if record.to_json().to_string() < old.record.to_json().to_string() {
+                        return;
+                    }
+                }
+            }
+        }
+        table.entries.insert(key, Entry { stamp: version, record });
+    }
+}
