@@ -5,9 +5,11 @@
 
 mod cli;
 mod cluster;
+mod controller;
 mod decode;
 mod files;
 mod gate;
+mod hook;
 mod object;
 mod progress;
 mod read;

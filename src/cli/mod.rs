@@ -2,9 +2,14 @@
 
 mod args;
 mod check;
+mod daemon;
+mod emergency;
+mod hook;
 mod inventory;
 mod output;
 mod page;
+mod run;
+mod schema;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -33,6 +38,14 @@ struct Cli {
 enum Command {
     /// May this cluster be upgraded?
     Check(check::Check),
+    /// Run the controller, which publishes the Upgradeable condition
+    Run(run::Run),
+    /// Open the published condition in an emergency
+    Override(emergency::Emergency),
+    /// Serve the Cluster API lifecycle hook
+    Hook(hook::Hook),
+    /// Print the schema of the reports, or the CRD
+    Schema(schema::Schema),
     /// Print a shell completion script
     #[command(
         after_help = "Examples:\n  source <(upgrade-gate completion bash)\n  upgrade-gate completion zsh > ~/.zfunc/_upgrade-gate"
@@ -45,6 +58,10 @@ impl Command {
     async fn run(self) -> anyhow::Result<Outcome> {
         match self {
             Self::Check(command) => command.run().await,
+            Self::Run(command) => command.run().await,
+            Self::Override(command) => command.run().await,
+            Self::Hook(command) => command.run().await,
+            Self::Schema(command) => command.run(),
             Self::Completion { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "upgrade-gate", &mut script);

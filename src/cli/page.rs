@@ -96,7 +96,7 @@ impl Page {
                     let style = bold.fg_color(Some(colour(*outcome).into()));
                     let _ = writeln!(out, "{style}{}{style:#}", printable(text));
                 }
-                Block::Heading(text) => drop(writeln!(out, "{bold}{}{bold:#}", printable(text))),
+                Block::Heading(text) => out.push_str(&format!("{bold}{}{bold:#}\n", printable(text))),
                 Block::Paragraph(text) => wrap(&mut out, "", "", text),
                 Block::Table(rows) => text_table(&mut out, rows),
                 Block::Item(item) => {
@@ -104,7 +104,7 @@ impl Page {
                     let indent = " ".repeat(marker.len());
                     wrap(&mut out, &marker, &indent, &item.text);
                     item.details.iter().for_each(|detail| wrap(&mut out, &indent, &indent, detail));
-                    item.commands.iter().for_each(|command| drop(writeln!(out, "{indent}  {}", printable(command))));
+                    out.extend(item.commands.iter().map(|command| format!("{indent}  {}\n", printable(command))));
                 }
             }
         }

@@ -174,10 +174,10 @@ pub struct SourceSummary {
     pub undeclared: usize,
 }
 
+/// Absent means that the cluster does not serve its API, or that the input holds none of its objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub enum SourceState {
     Read,
-    /// The cluster does not serve its API, or the input holds none of its objects.
     Absent,
     Unreadable,
     Skipped,

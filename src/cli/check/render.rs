@@ -82,7 +82,7 @@ fn remedies(page: &mut Page, blockers: &[&Finding]) {
     }
     for (remedy, names) in &groups {
         let subject =
-            if groups.len() == 1 && names.len() > 1 { "Each of the above".to_owned() } else { some_of(names, 4) };
+            if groups.len() == 1 && names.len() > 1 { "For each".to_owned() } else { some_of(names, 4) };
         page.bullet(format!("{subject}: {remedy}"));
     }
     if blockers.iter().any(|finding| finding.approval.as_deref() == Some("Manual")) {

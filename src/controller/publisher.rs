@@ -1,0 +1,221 @@
+//! Keeps one gating object true, and writes only when it is not.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
+use tracing::{info, warn};
+
+use super::Settings;
+use super::conditions::{self, Condition, Judged};
+use super::events::{self, Event};
+use super::owner::{Owner, Ownership};
+use super::pace::Backoff;
+use super::status::Gating;
+use super::view::View;
+use crate::cluster::{Cluster, Error, Write};
+use crate::gate::Verdict;
+use crate::gate::emergency::{Override, Standing};
+use crate::gate::version::Minor;
+use crate::sources::State;
+use crate::sources::policy::UpgradeGate;
+
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Publisher {
+    pub gating: Gating,
+    cluster: Cluster,
+    namespace: String,
+    owner: Owner,
+    /// The object as last read or written, and the version that the watch showed at that time.
+    known: Option<(Value, Option<String>)>,
+    /// The last status sent, and what the server made of it.
+    last_write: Option<(Value, Value)>,
+    has_warned_of_loss: bool,
+    had_policy: bool,
+    last_verdict: Option<Verdict>,
+    /// Stands in while the cluster's version is unreadable, so that an old override stays shut.
+    last_target: Option<Minor>,
+    override_until: Option<Timestamp>,
+    backoff: Backoff,
+    failure: Option<(String, Instant)>,
+}
+
+impl Publisher {
+    pub fn new(gating: Gating, cluster: &Cluster, settings: &Settings) -> Self {
+        Self {
+            gating,
+            cluster: cluster.with_patience(PATIENCE),
+            namespace: settings.namespace.clone(),
+            owner: Owner::new(&settings.owner),
+            known: None,
+            last_write: None,
+            has_warned_of_loss: false,
+            had_policy: false,
+            last_verdict: None,
+            last_target: None,
+            override_until: None,
+            backoff: Backoff::default(),
+            failure: None,
+        }
+    }
+
+    /// Another replica is writing, or the API is gone.
+    pub fn rest(&mut self) {
+        (self.known, self.last_verdict, self.override_until, self.failure) = (None, None, None, None);
+    }
+
+    pub fn retry_at(&self) -> Option<Instant> {
+        self.failure.as_ref().map(|(_, at)| *at)
+    }
+
+    pub fn is_failing(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    pub fn override_until(&self) -> Option<Timestamp> {
+        self.override_until
+    }
+
+    /// Returns whether it wrote. Nothing is sent after `deadline`, when this leader's term may end.
+    pub async fn publish(&mut self, judged: &Judged<'_>, view: &View, deadline: Instant) -> bool {
+        if self.retry_at().is_some_and(|at| Instant::now() < at) {
+            return false;
+        }
+        let problem = match timeout_at(deadline, self.bring_up_to_date(judged, view)).await {
+            Ok(Ok(wrote)) => {
+                (self.failure, self.backoff) = (None, Backoff::default());
+                return wrote;
+            }
+            Ok(Err(problem)) => problem.to_string(),
+            Err(_) => "the Lease ran out during a write".to_owned(),
+        };
+        if self.failure.as_ref().is_none_or(|(last, _)| *last != problem) {
+            warn!("{problem}; retrying");
+        }
+        // What is published may be a wrong yes by now, so this retries sooner than a source does.
+        (self.known, self.failure) = (None, Some((problem, Instant::now() + self.backoff.pause().min(PATIENCE))));
+        false
+    }
+
+    async fn bring_up_to_date(&mut self, judged: &Judged<'_>, view: &View) -> anyhow::Result<bool> {
+        let watched = self.gating.watched(view.store());
+        let is_watched = *view.store().state(self.gating.feed()) == State::Read;
+        // The watch lags behind this process's own writes, so it only says when to look again.
+        let is_current = |(object, then): &(Value, Option<String>)| {
+            is_watched && (*then == watched || version(object) == watched.as_deref())
+        };
+        let object = match self.known.take().filter(is_current) {
+            Some((object, _)) => object,
+            None => self.load().await?,
+        };
+        self.known = Some((object.clone(), watched.clone()));
+
+        let is_gate = self.gating == Gating::UpgradeGate;
+        self.had_policy = is_gate && has_rules(&object["spec"]);
+        let judged_spec = UpgradeGate::find(view.store()).map_or(&Value::Null, |gate| &gate.spec);
+        if is_gate && is_watched && (self.had_policy || has_rules(judged_spec)) && object["spec"] != *judged_spec {
+            // The report is of another policy. The watch is about to bring this one.
+            return Ok(false);
+        }
+
+        self.last_target = judged.report.target.or(self.last_target);
+        let standing = Override::standing(&object, self.last_target, judged.now);
+        self.override_until = if let Standing::InForce(it) = &standing { Some(it.until) } else { None };
+
+        // Where the server drops part of a status, what was sent counts as what stands.
+        let sent = self.last_write.as_ref().filter(|(_, stored)| *stored == object["status"]);
+        let before = sent.map_or(&object["status"], |(sent, _)| sent);
+        let generation = object["metadata"]["generation"].as_i64().filter(|_| is_gate);
+        let conditions = conditions::conditions(judged, &standing, before, generation);
+        let upgradeable = conditions[3].clone();
+        let status = self.gating.status(judged.report, conditions, &self.namespace);
+        let is_new_verdict = self.last_verdict.is_some_and(|last| last != judged.report.verdict);
+        let is_news = is_new_verdict || conditions::find(before, "Upgradeable")["reason"] != upgradeable.reason;
+        let differs = status != *before;
+        if differs {
+            let stored = self.write(object, status).await?;
+            if is_news {
+                self.announce(&stored, upgradeable).await;
+            }
+            self.known = Some((stored, watched));
+        }
+        self.last_verdict = Some(judged.report.verdict);
+        Ok(differs)
+    }
+
+    /// Reads the object, creating it if it is missing. An existing spec is never written.
+    async fn load(&mut self) -> anyhow::Result<Value> {
+        let (resource, key) = (self.gating.resource(), self.gating.key());
+        let ownership = match self.gating {
+            Gating::ClusterOperator => self.owner.look_up(&self.cluster).await?,
+            Gating::UpgradeGate => Ownership::Unowned,
+        };
+        let owners = match (self.cluster.get_value(resource, &key).await?, ownership) {
+            (Some(object), Ownership::Owned(owners)) if object["metadata"]["ownerReferences"] != owners => {
+                let patch = json!({"metadata": {"ownerReferences": owners}});
+                let adopted = self.cluster.write(Write::Merge, resource, &key, &patch).await;
+                return Ok(adopted
+                    .inspect_err(|error| warn!("{error}; uninstalling may leave it behind"))
+                    .unwrap_or(object));
+            }
+            (Some(object), _) => return Ok(object),
+            (None, Ownership::Owned(owners)) => owners,
+            (None, Ownership::Unowned) => Value::Null,
+            (None, Ownership::Leaving) => {
+                anyhow::bail!("the ClusterOperator is not recreated while its ClusterRole is gone")
+            }
+        };
+        let metadata = json!({"name": key.name, "ownerReferences": owners});
+        let object =
+            json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, "spec": {}});
+        let created = self.cluster.write(Write::Create, resource, &key, &object).await?;
+        info!("created {} {key}", resource.kind);
+        if std::mem::take(&mut self.had_policy) {
+            let message = "The UpgradeGate was deleted and has been recreated empty. Its ceilings, waivers and target no longer apply; apply the policy again.";
+            warn!("{message}");
+            events::record(
+                &self.cluster,
+                &created,
+                Event { is_warning: true, reason: "PolicyLost", message: message.to_owned() },
+            )
+            .await;
+        }
+        Ok(created)
+    }
+
+    async fn write(&mut self, object: Value, status: Value) -> Result<Value, Error> {
+        let resource = self.gating.resource();
+        let metadata = json!({"name": object["metadata"]["name"], "resourceVersion": version(&object)});
+        let body = json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, "spec": {}, "status": status});
+        let stored = self.cluster.write(Write::ReplaceStatus, resource, &self.gating.key(), &body).await?;
+        if !keeps(&stored["status"], &status) && !std::mem::replace(&mut self.has_warned_of_loss, true) {
+            warn!("the server drops part of the {}'s status; its CRD may be older than this controller", resource.kind);
+        }
+        self.last_write = Some((status, stored["status"].clone()));
+        Ok(stored)
+    }
+
+    async fn announce(&self, object: &Value, Condition { status, reason, message, .. }: Condition) {
+        info!(status, reason, "published Upgradeable on the {}", self.gating.resource().kind);
+        events::record(
+            &self.cluster,
+            object,
+            Event { is_warning: status == "False" || reason == "Overridden", reason, message },
+        )
+        .await;
+    }
+}
+
+fn version(object: &Value) -> Option<&str> {
+    object["metadata"]["resourceVersion"].as_str()
+}
+
+fn has_rules(spec: &Value) -> bool {
+    spec.as_object().is_some_and(|fields| !fields.is_empty())
+}
+
+fn keeps(stored: &Value, sent: &Value) -> bool {
+    sent.as_object().into_iter().flatten().all(|(field, value)| stored[field] == *value)
+}

@@ -1,0 +1,190 @@
+//! The two gating objects: what their statuses hold, and the CRD of the one that is ours.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::conditions::Condition;
+use crate::gate::policy::Policy;
+use crate::gate::version::{Minor, Platform, Release};
+use crate::gate::{Finding, Report, SourceSummary, Verdict};
+use crate::object::{Key, Resource};
+use crate::report::ReadError;
+use crate::sources::platform::{CLUSTER_OPERATORS, OURS, Published};
+use crate::sources::policy::{NAME, UPGRADE_GATES, UpgradeGate};
+use crate::sources::{Feed, Store, olm_v0};
+
+/// Keeps the object far below etcd's limit on any cluster. `check` lists them all.
+const MAX_LISTED: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gating {
+    ClusterOperator,
+    UpgradeGate,
+}
+
+impl Gating {
+    pub const ALL: [Self; 2] = [Self::ClusterOperator, Self::UpgradeGate];
+
+    pub fn resource(self) -> &'static Resource {
+        match self {
+            Self::ClusterOperator => CLUSTER_OPERATORS,
+            Self::UpgradeGate => UPGRADE_GATES,
+        }
+    }
+
+    pub fn key(self) -> Key {
+        Key::new("", if self == Self::ClusterOperator { OURS } else { NAME })
+    }
+
+    pub(super) fn feed(self) -> Feed {
+        match self {
+            Self::ClusterOperator => Feed::of::<Published>(),
+            Self::UpgradeGate => Feed::of::<UpgradeGate>(),
+        }
+    }
+
+    /// The object's resource version, as the watch last saw it.
+    pub(super) fn watched(self, store: &Store) -> Option<String> {
+        match self {
+            Self::ClusterOperator => store.get::<Published>(&self.key()).map(|it| it.0.clone()),
+            Self::UpgradeGate => UpgradeGate::find(store).map(|it| it.resource_version.clone()),
+        }
+    }
+
+    pub(super) fn status(self, report: &Report, conditions: [Condition; 4], namespace: &str) -> Value {
+        match self {
+            Self::ClusterOperator => cluster_operator(report, &conditions, namespace),
+            Self::UpgradeGate => json!(Status::new(report, conditions)),
+        }
+    }
+}
+
+fn cluster_operator(report: &Report, conditions: &[Condition], namespace: &str) -> Value {
+    let mut related = vec![json!({"group": "", "resource": "namespaces", "name": namespace})];
+    related.extend(report.blockers().filter(|finding| finding.source == "olm-v0").take(20).map(|finding| {
+        json!({"group": olm_v0::CSVS.group(), "resource": olm_v0::CSVS.plural, "namespace": finding.namespace, "name": finding.name})
+    }));
+    related.dedup();
+    json!({"conditions": conditions, "versions": [{"name": "operator", "version": crate::VERSION}], "relatedObjects": related})
+}
+
+/// What the controller last found.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Status {
+    /// Available, Progressing, Degraded and Upgradeable.
+    #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["type"]))]
+    conditions: Vec<Condition>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    observed_generation: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    platform: Option<Platform>,
+    /// The cluster's minor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    current: Option<Minor>,
+    /// The minor that was judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Minor>,
+    /// The last minor that nothing blocks today.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    highest_reachable: Option<Minor>,
+    /// Nothing sets a limit at all; highestReachable is then just the target.
+    unlimited: bool,
+    /// The verdict, whatever the mode or override.
+    verdict: Verdict,
+    /// How many findings block.
+    blockers: usize,
+    /// The first 100 findings, blockers first.
+    findings: Vec<Finding>,
+    /// The first 100 things that could not be read.
+    errors: Vec<ReadError>,
+    sources: Vec<SourceSummary>,
+}
+
+impl Status {
+    fn new(report: &Report, conditions: [Condition; 4]) -> Self {
+        Self {
+            observed_generation: conditions[0].observed_generation,
+            conditions: conditions.into(),
+            platform: report.platform,
+            current: report
+                .current
+                .as_ref()
+                .and_then(|current| current.parse::<Release>().ok())
+                .map(|release| release.minor),
+            target: report.target,
+            highest_reachable: report.highest_reachable,
+            unlimited: report.unlimited,
+            verdict: report.verdict,
+            blockers: report.blockers().count(),
+            findings: report.findings.iter().take(MAX_LISTED).cloned().collect(),
+            errors: report.errors.iter().take(MAX_LISTED).cloned().collect(),
+            sources: report.sources.clone(),
+        }
+    }
+}
+
+/// The CustomResourceDefinition of `UpgradeGate`.
+pub fn crd() -> Value {
+    let mut status = structural::<Status>();
+    // A later release must be able to drop a field of the status, and an administrator to patch one.
+    status.as_object_mut().map(|schema| schema.remove("required"));
+    let column = |name: &str, r#type: &str, path: &str| json!({"name": name, "type": r#type, "jsonPath": path});
+    let upgradeable = r#".status.conditions[?(@.type=="Upgradeable")]"#;
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": UPGRADE_GATES.to_string()},
+        "spec": {
+            "group": UPGRADE_GATES.group(),
+            "scope": "Cluster",
+            "names": {"kind": UPGRADE_GATES.kind, "plural": UPGRADE_GATES.plural, "singular": "upgradegate"},
+            "versions": [{
+                "name": UPGRADE_GATES.api_version.rsplit('/').next(),
+                "served": true,
+                "storage": true,
+                "subresources": {"status": {}},
+                "additionalPrinterColumns": [
+                    column("Current", "string", ".status.current"),
+                    column("Target", "string", ".status.target"),
+                    column("Upgradeable", "string", &format!("{upgradeable}.status")),
+                    column("Blockers", "integer", ".status.blockers"),
+                    column("Reason", "string", &format!("{upgradeable}.reason")),
+                ],
+                "schema": {"openAPIV3Schema": {
+                    "description": "The administrator's upgrade policy, and whether the cluster may be upgraded.",
+                    "type": "object",
+                    "properties": {
+                        "metadata": {"type": "object", "properties": {"name": {"type": "string", "enum": [NAME]}}},
+                        "spec": structural::<Policy>(),
+                        "status": status,
+                    },
+                }},
+            }],
+        },
+    })
+}
+
+/// `T`'s schema in the subset of OpenAPI that a CRD allows.
+fn structural<T: JsonSchema>() -> Value {
+    let simplify = |schema: &mut schemars::Schema| {
+        for keyword in ["additionalProperties", "nullable", "title", "$schema"] {
+            schema.remove(keyword);
+        }
+        if let Some(Value::Array(values)) = schema.get_mut("enum") {
+            values.retain(|value| !value.is_null());
+        }
+        if schema.get("format").is_some_and(|format| format == "uint") {
+            schema.insert("format".to_owned(), "int64".into());
+        }
+    };
+    let settings = SchemaSettings::openapi3()
+        .with(|settings| settings.inline_subschemas = true)
+        .with_transform(RecursiveTransform(simplify));
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    schema.remove("$schema");
+    schema.to_value()
+}
