@@ -1,4 +1,13 @@
 //! The real binary against a real etcd and kube-apiserver on loopback.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod availability;
+mod check;
+mod controller;
+mod faults;
+mod hook;
+mod invariant;
+mod packaging;
+mod policy;
+mod sources;
 mod support;

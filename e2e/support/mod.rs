@@ -1,14 +1,20 @@
 //! What the end-to-end tests share.
 
+mod controller;
+mod fixtures;
 mod plane;
 mod process;
+mod proxy;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use controller::*;
+pub use fixtures::*;
 pub use plane::*;
 pub use process::*;
+pub use proxy::*;
 
 /// A path in the repository.
 pub fn repo(path: &str) -> PathBuf {
@@ -28,7 +34,7 @@ pub fn real_data(path: &str) -> Option<PathBuf> {
 /// Goes past the test harness's capture, so that a skip is seen.
 pub fn skipped(why: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
 }
 
 /// Polls until `probe` gives `Ok`. After `seconds` it fails with the last `Err`.

@@ -49,8 +49,8 @@ fn refusal(code: u16, message: &str) -> String {
             let user = message.split_once("User ").and_then(|(_, rest)| rest.split_once(" cannot"));
             format!("forbidden (403){}", user.map(|(user, _)| format!(" to user {user}")).unwrap_or_default())
         }
-        (403, _) => format!("forbidden (403): {message}"),
         (_, "") => format!("the server answered {code}"),
+        (403, _) => format!("forbidden (403): {message}"),
         _ => format!("{message} ({code})"),
     }
 }

@@ -115,7 +115,7 @@ impl Store {
                 Ordering::Equal if old.record.same_as(&*record) => return,
                 Ordering::Equal => {
                     table.conflicts.insert(key.clone());
-                    if record.to_json().to_string() < old.record.to_json().to_string() {
+                    if format!("{record:?}") < format!("{:?}", old.record) {
                         return;
                     }
                 }

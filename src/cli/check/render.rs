@@ -81,8 +81,7 @@ fn remedies(page: &mut Page, blockers: &[&Finding]) {
         page.heading("Remedy");
     }
     for (remedy, names) in &groups {
-        let subject =
-            if groups.len() == 1 && names.len() > 1 { "For each".to_owned() } else { some_of(names, 4) };
+        let subject = if groups.len() == 1 && names.len() > 1 { "For each".to_owned() } else { some_of(names, 4) };
         page.bullet(format!("{subject}: {remedy}"));
     }
     if blockers.iter().any(|finding| finding.approval.as_deref() == Some("Manual")) {

@@ -1,0 +1,135 @@
+//! Two real API servers: the Cluster API hook between them, and `check` over both.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::policy::minors;
+use crate::support::*;
+
+const GROUP: &str = "hooks.runtime.cluster.x-k8s.io/v1alpha1";
+
+fn issue_certificate(plane: &Plane) {
+    let args = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=hook -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.crt";
+    run(Command::new("openssl").current_dir(plane.path("")).args(args.split(' ')), "").exits(0);
+}
+
+#[test]
+fn the_hook_holds_a_workload_cluster_and_check_covers_the_fleet() {
+    let (management, workload) = (Plane::start(), Plane::start());
+    let [current, next, later, _] = minors(&workload);
+    workload.put(&[helm_secret(
+        "mesh",
+        1,
+        &json!({"chart": {"metadata": {"name": "mesh", "kubeVersion": format!("<={next}")}}}),
+    )]);
+    management.kubectl(&["apply", "-f", "manifests/cluster-api/hook.yaml"]);
+
+    // It accepts connections and never answers.
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let (url, silent_url) =
+        (format!("https://127.0.0.1:{}", workload.port), format!("https://{}", silent.local_addr().unwrap()));
+    let mut with_plugin = kubeconfig(&url, ADMIN);
+    let marker = management.path("plugin-ran");
+    with_plugin["users"][0]["user"] =
+        json!({"exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": "touch", "args": [marker]}});
+    for (name, config) in [
+        ("good", kubeconfig(&url, ADMIN)),
+        ("forbidden", kubeconfig(&url, NOBODY)),
+        ("silent", kubeconfig(&silent_url, ADMIN)),
+        ("plugin", with_plugin),
+    ] {
+        let secret =
+            json!({"metadata": {"name": format!("{name}-kubeconfig")}, "stringData": {"value": config.to_string()}});
+        management.send("POST", "/api/v1/namespaces/default/secrets", &secret);
+    }
+
+    issue_certificate(&management);
+    let port = free_port();
+    let mut command = gate([
+        "hook",
+        "--tls-cert=tls.crt",
+        "--tls-key=tls.key",
+        "--timeout=5s",
+        &format!("--listen=127.0.0.1:{port}"),
+    ]);
+    command.current_dir(management.path("")).env("KUBECONFIG", management.account("upgrade-gate-hook"));
+    let mut hook = Daemon::start(&mut command, &management.path("hook.log"));
+    let post = |path: &str, body: &str| {
+        let mut curl = Command::new("curl");
+        curl.current_dir(management.path("")).args([
+            "-sS",
+            "--fail",
+            "--max-time",
+            "15",
+            "--cacert",
+            "tls.crt",
+            "--data-binary",
+            "@-",
+        ]);
+        run(
+            curl.args(["-H", "Content-Type: application/json", &format!("https://127.0.0.1:{port}/{GROUP}/{path}")]),
+            body,
+        )
+    };
+    let discover = || {
+        eventually(20, || Some(post("discovery?timeout=10s", "{}")).filter(|it| it.code == 0).ok_or("no answer".into()))
+            .json()
+    };
+    let discovery = discover();
+    assert_eq!((&discovery["kind"], &discovery["status"]), (&json!("DiscoveryResponse"), &json!("Success")));
+    let handler = &discovery["handlers"][0];
+    assert_eq!(
+        (&handler["requestHook"], &handler["failurePolicy"]),
+        (&json!({"apiVersion": GROUP, "hook": "BeforeClusterUpgrade"}), &json!("Fail"))
+    );
+
+    let path = format!("beforeclusterupgrade/{}?timeout=30s", handler["name"].as_str().unwrap());
+    for (name, to, holds, part) in [
+        ("good", &current, false, "patch update"),
+        ("good", &next, false, "No installed operator blocks"),
+        ("good", &later, true, "Helm release default/mesh supports Kubernetes up to"),
+        ("forbidden", &next, true, "forbidden"),
+        ("silent", &next, true, "not read within 5s"),
+        ("plugin", &next, true, "uses an exec plugin, which is refused"),
+        ("missing", &next, true, "there is no Secret default/missing-kubeconfig"),
+    ] {
+        let cluster = json!({"metadata": {"namespace": "default", "name": name, "uid": "1"}, "spec": {}});
+        let request = json!({"cluster": cluster, "fromKubernetesVersion": format!("v{current}.0"), "toKubernetesVersion": format!("v{to}.99")});
+        let answer = post(&path, &request.to_string()).exits(0).json();
+        assert_eq!((&answer["status"], answer["retryAfterSeconds"] != 0), (&json!("Success"), holds), "{answer}");
+        assert_contains(answer["message"].as_str().unwrap(), part);
+    }
+    assert!(!marker.exists());
+    assert_contains(&post(&path, &" ".repeat((2 << 20) + 1)).stderr, "413");
+
+    issue_certificate(&management);
+    discover();
+    assert_contains(&hook.log(), "loaded a new certificate");
+    hook.signal("TERM");
+    assert!(hook.child.wait().unwrap().success());
+
+    let servers =
+        [("hangs", silent_url), ("management", format!("https://127.0.0.1:{}", management.port)), ("workload", url)];
+    let mut fleet = kubeconfig("", ADMIN);
+    fleet["clusters"] = servers
+        .iter()
+        .map(|(name, url)| json!({"name": name, "cluster": {"server": url, "insecure-skip-tls-verify": true}}))
+        .collect();
+    fleet["contexts"] =
+        servers.iter().map(|(name, _)| json!({"name": name, "context": {"cluster": name, "user": "test"}})).collect();
+    std::fs::write(management.path("fleet"), fleet.to_string()).unwrap();
+    let check =
+        |args: &[&str]| run(gate(["check", "--timeout=4s"]).args(args).env("KUBECONFIG", management.path("fleet")), "");
+    let report = check(&["--all-contexts", "--to", &later, "-o=json"]).exits(1).json();
+    let verdicts: Vec<&Value> =
+        report["clusters"].as_array().unwrap().iter().map(|cluster| &cluster["verdict"]).collect();
+    assert_eq!(verdicts, ["Unknown", "Upgradeable", "Blocked"]);
+    assert_eq!(
+        (&report["findings"][0]["context"], &report["errors"][0]["context"]),
+        (&json!("workload"), &json!("hangs"))
+    );
+    assert_contains(&check(&["--all-contexts"]).exits(3).stdout, "of 3 clusters, 2 upgradeable, 0 blocked, 1 unknown");
+    check(&["--context=management", "--context=workload"]).exits(0);
+    check(&["--context=management", "--context=typo"]).exits(2);
+}
