@@ -16,6 +16,7 @@ mod read;
 mod report;
 mod sources;
 mod text;
+mod verify;
 
 pub use cli::main;
 

@@ -10,6 +10,8 @@ mod output;
 mod page;
 mod run;
 mod schema;
+mod snapshot;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -38,6 +40,10 @@ struct Cli {
 enum Command {
     /// May this cluster be upgraded?
     Check(check::Check),
+    /// Save what check, plan and verify need, to be read later with --from or --baseline
+    Snapshot(snapshot::Snapshot),
+    /// Did the upgrade work?
+    Verify(verify::Verify),
     /// Run the controller, which publishes the Upgradeable condition
     Run(run::Run),
     /// Open the published condition in an emergency
@@ -62,6 +68,8 @@ impl Command {
             Self::Override(command) => command.run().await,
             Self::Hook(command) => command.run().await,
             Self::Schema(command) => command.run(),
+            Self::Snapshot(command) => command.run().await,
+            Self::Verify(command) => command.run().await,
             Self::Completion { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "upgrade-gate", &mut script);

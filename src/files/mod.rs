@@ -57,10 +57,14 @@ pub fn objects<T: Send>(
         dump.kept.extend(found.kept);
     }
     if !recognised && !dump.is_must_gather {
-        let places: Vec<String> = paths.iter().map(|path| walk::place(path)).collect();
-        return Err(Error::new(places.join(", "), "no Kubernetes object found"));
+        return Err(Error::new(places(paths), "no Kubernetes object found"));
     }
     Ok(dump)
+}
+
+/// Names the whole input, for an error that belongs to no one file.
+pub fn places(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| walk::place(path)).collect::<Vec<_>>().join(", ")
 }
 
 /// Returns whether the document was a Kubernetes object.

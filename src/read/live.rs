@@ -5,10 +5,11 @@ use futures::stream::FuturesUnordered;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::Reading;
+use super::{Reading, custom};
 use crate::cluster::{Cause, Cluster, Error, Query};
 use crate::object::{Key, Object};
 use crate::sources::{Access, Feed, Fetch, Fragment, Selection, State, Store};
+use crate::verify::records::Custom;
 
 /// How many single objects are fetched at once.
 pub const FETCHES_AT_ONCE: usize = 4;
@@ -65,6 +66,9 @@ pub async fn read(cluster: &Cluster, selection: &Selection, extra: &[Feed], prog
         }
     }
     selection.settle(&mut store);
+    if extra.iter().any(|feed| feed.is::<Custom>()) {
+        custom::read(cluster, &mut store, progress).await;
+    }
     Reading::Whole(store)
 }
 
@@ -86,10 +90,15 @@ pub fn query(feed: Feed) -> Query<'static> {
     }
 }
 
-/// Whether the feed's API is there. Groups without a dot are built in, and always are.
+/// Whether the feed's API is there. Groups without a dot are built in and always are, but for
+/// `batch`, whose CronJobs changed their version in 1.21.
 pub async fn is_served(cluster: &Cluster, feed: Feed) -> Result<bool, Error> {
     let resource = feed.spec.resource;
-    if resource.group().contains('.') { cluster.serves(resource).await } else { Ok(true) }
+    if resource.group().contains('.') || resource.group() == "batch" {
+        cluster.serves(resource).await
+    } else {
+        Ok(true)
+    }
 }
 
 /// `None` where the server does not serve the feed's API.

@@ -1,7 +1,9 @@
 //! Fills a store once, from a server or from files, and makes the inventory of it.
 
+mod custom;
 pub mod dump;
 pub mod live;
+pub mod snapshot;
 
 use std::path::PathBuf;
 

@@ -94,11 +94,22 @@ pub struct Feed {
     pub spec: &'static Spec,
     pub key: fn(&Meta<'_>) -> Key,
     pub reduce: fn(&Object<'_>, &Meta<'_>) -> Option<Box<dyn Fragment>>,
+    /// The reverse of [`Fragment::to_json`].
+    pub restore: fn(&str) -> Option<Box<dyn Fragment>>,
 }
 
 impl Feed {
     pub fn of<R: Record>() -> Self {
-        Self { spec: &R::SPEC, key: R::key, reduce: |object, meta| Some(Box::new(R::reduce(object, meta)?)) }
+        Self {
+            spec: &R::SPEC,
+            key: R::key,
+            reduce: |object, meta| Some(Box::new(R::reduce(object, meta)?)),
+            restore: |json| Some(Box::new(serde_json::from_str::<R>(json).ok()?)),
+        }
+    }
+
+    pub fn is<R: Record>(self) -> bool {
+        self.spec.name == R::SPEC.name
     }
 
     pub fn is_wanted(self, store: &Store) -> bool {

@@ -18,7 +18,7 @@ mod tests;
 mod workloads;
 
 pub use feed::{Access, Feed, Fragment, Record, Role, Spec};
-pub use store::{State, Store};
+pub use store::{Origin, State, Store};
 
 use crate::gate::version::Release;
 use crate::gate::{Inventory, SourceState, SourceSummary};
@@ -113,7 +113,7 @@ impl Selection {
             self.gaps(source, store, &mut inventory);
             source.join(store, &mut inventory);
         }
-        platform::assume(self.assumed.as_ref(), &mut inventory);
+        platform::assume(self.assumed.as_ref().or(store.origin.assumed.as_ref()), &mut inventory);
         inventory.sources = SOURCES.iter().map(|source| self.summary(*source, store, &inventory)).collect();
         inventory
     }
@@ -179,11 +179,11 @@ impl Selection {
 }
 
 /// A string field that is there and not empty.
-fn text(value: &serde_json::Value) -> Option<String> {
+pub fn text(value: &serde_json::Value) -> Option<String> {
     value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
 /// The items of a field that should be a list.
-fn items(value: &serde_json::Value) -> &[serde_json::Value] {
+pub fn items(value: &serde_json::Value) -> &[serde_json::Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }

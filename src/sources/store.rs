@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Feed, Fetch, Fragment, Record};
+use crate::gate::version::Release;
 use crate::object::Key;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +24,18 @@ pub enum State {
 #[derive(Debug, Default)]
 pub struct Store {
     tables: BTreeMap<&'static str, Table>,
+    pub origin: Origin,
+}
+
+/// Where the records first came from. A snapshot carries this along.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// Files, a must-gather included, may leave out whole kinds of object.
+    pub is_files: bool,
+    /// When the snapshot was taken, if they come from one.
+    pub taken_at: Option<jiff::Timestamp>,
+    /// The `--current` that it was taken with.
+    pub assumed: Option<Release>,
 }
 
 #[derive(Debug, Default)]
@@ -67,7 +80,17 @@ impl Store {
         entry.is_some_and(|entry| fetch.stamp.is_empty() || entry.stamp == fetch.stamp)
     }
 
-    pub(super) fn conflicts(&self, feed: Feed) -> impl Iterator<Item = &Key> {
+    /// Like [`Self::all`], for code that does not look inside.
+    pub fn records(&self, feed: Feed) -> impl Iterator<Item = (&Key, &dyn Fragment)> {
+        let entries = self.tables.get(feed.spec.name).into_iter().flat_map(|table| &table.entries);
+        entries.map(|(key, entry)| (key, &*entry.record))
+    }
+
+    pub fn set_conflicts(&mut self, feed: Feed, keys: &[Key]) {
+        self.table(feed).conflicts = keys.iter().cloned().collect();
+    }
+
+    pub fn conflicts(&self, feed: Feed) -> impl Iterator<Item = &Key> {
         self.tables.get(feed.spec.name).into_iter().flat_map(|table| &table.conflicts)
     }
 

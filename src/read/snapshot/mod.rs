@@ -1,0 +1,104 @@
+//! A snapshot: the records of every feed, and how completely each was read.
+//!
+//! It is a `List`, so that whatever reads a dump streams it too. The first item is the header and
+//! the rest are batches of records. `docs/verify.md` describes the format, and what may change in it.
+
+mod restore;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use self::restore::Restorer;
+pub use self::write::{Encoding, Snapshot};
+use crate::object::{Key, Object, group_of};
+use crate::report::API_VERSION;
+use crate::sources::{Feed, Selection};
+
+/// Rises only when a release that knows the previous format would misread the new one.
+const FORMAT: u64 = 1;
+const HEADER: &str = "Snapshot";
+const BATCH: &str = "SnapshotRecords";
+
+/// What a snapshot holds beyond the feeds of the sources, each with the source that `--skip` knows
+/// it by. A command that has feeds of its own adds them here.
+fn commands_feeds() -> Vec<(&'static str, Feed)> {
+    crate::verify::records::feeds()
+}
+
+/// The feeds to read for a snapshot, besides the selection's.
+pub fn extra_feeds(selection: &Selection) -> Vec<Feed> {
+    let wanted = commands_feeds().into_iter().filter(|(source, _)| !selection.skipped.iter().any(|it| it == source));
+    wanted.map(|(_, feed)| feed).collect()
+}
+
+pub fn is_part(object: &Object<'_>) -> bool {
+    matches!(&*object.kind, HEADER | BATCH) && group_of(&object.api_version) == group_of(API_VERSION)
+}
+
+/// An item of the list.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Item<T> {
+    api_version: &'static str,
+    kind: &'static str,
+    #[serde(flatten)]
+    body: T,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    format: u64,
+    written_by: String,
+    taken_at: Timestamp,
+    taken_from: TakenFrom,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    current: Option<String>,
+    feeds: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum TakenFrom {
+    Cluster,
+    MustGather,
+    Files,
+}
+
+/// What the header says of one feed.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    state: FeedState,
+    /// Shows a snapshot that was cut short, or edited.
+    records: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    conflicts: Vec<Key>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "state")]
+enum FeedState {
+    Read,
+    Absent,
+    /// No source needed it listed. It may still hold objects that were fetched by name.
+    NotListed,
+    Unreadable {
+        message: String,
+        forbidden: bool,
+    },
+    Skipped {
+        source: String,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Batch<R> {
+    feed: String,
+    /// Each is a namespace, a name and a record.
+    records: Vec<(String, String, R)>,
+}

@@ -1,0 +1,203 @@
+//! Holds a cluster against its earlier self: what is gone, what has a new version, and what was
+//! broken already.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::FindingType::Missing;
+use super::records::{CUSTOM_RESOURCES, Custom, Definition, Installer, Owner, Workload};
+use super::report::{Baseline, Change};
+use super::view::WorkloadId;
+use super::{Finding, Report, View, workloads};
+use crate::object::Key;
+use crate::report::{ReadError, Severity};
+use crate::sources::{Feed, State};
+use crate::text::{count, some_of};
+
+pub fn compare(before: &View<'_>, known: &[Finding], now: &View<'_>, report: &mut Report) {
+    report.baseline = Some(Baseline { current: before.version.clone(), taken_at: before.store.origin.taken_at });
+    let known: BTreeSet<(&str, Severity)> = known.iter().map(|it| (&*it.identity, it.severity)).collect();
+    for finding in report.findings.iter_mut().filter(|finding| finding.severity != Severity::Info) {
+        if [Severity::Blocking, finding.severity].iter().any(|&as_bad| known.contains(&(&finding.identity, as_bad))) {
+            (finding.severity, finding.preexisting) = (Severity::Info, true);
+        }
+    }
+
+    // Files may leave a kind out. Two dumps are taken to have been made the same way.
+    let is_doubtful = now.store.origin.is_files && !before.store.origin.is_files;
+    let dumped = kinds(now);
+    let mut undumped = BTreeSet::new();
+    for finding in operators(before, now).into_iter().chain(resources(before, now)).chain(gone_workloads(before, now)) {
+        if is_doubtful && !dumped.contains(&(&finding.kind, &finding.group)) {
+            undumped.insert(finding.kind);
+        } else {
+            report.findings.push(finding);
+        }
+    }
+    if !undumped.is_empty() {
+        let kinds = some_of(&Vec::from_iter(undumped), 8);
+        let message =
+            format!("it holds no {kinds}, which the baseline has, and files cannot tell none from not dumped");
+        report.errors.push(ReadError::new("input", message));
+    }
+    report.changes = changes(before, now);
+    if !before.errors.is_empty() {
+        let gaps: Vec<&str> = before.errors.iter().map(|error| &*error.message).collect();
+        report
+            .notes
+            .push(format!("The baseline is incomplete, and was compared as far as it goes: {}.", some_of(&gaps, 3)));
+    }
+}
+
+/// The kinds and groups, as findings spell them, of which the input has an object.
+fn kinds<'a>(view: &'a View<'_>) -> BTreeSet<(&'a str, &'a str)> {
+    let custom = view.store.all::<Custom>().map(|(key, _)| Custom::split(key).0);
+    let built_in = view.installs.values().map(|it| it.kind).chain(view.workloads.keys().map(|&(kind, _)| kind));
+    custom.filter_map(|kind| kind.split_once('.')).chain(built_in.map(|kind| (kind, ""))).collect()
+}
+
+fn gone(kind: &str, key: &Key, detail: &str) -> Finding {
+    Finding::new(Missing, kind, key, format!("is gone{detail}"))
+}
+
+fn operators(before: &View<'_>, now: &View<'_>) -> Vec<Finding> {
+    // One that moved to another namespace or installer is still there.
+    let added = now.installs.iter().filter(|(id, _)| !before.installs.contains_key(id));
+    let added: BTreeSet<&String> = added.filter_map(|(_, it)| it.package.as_ref()).collect();
+    let lost = before.installs.iter().filter(|(id, _)| now.has_read(id.0) && !now.installs.contains_key(id));
+    lost.filter(|(_, it)| it.package.as_ref().is_none_or(|package| !added.contains(package)))
+        .map(|(_, it)| gone(it.kind, &it.key, ", and no other version has taken its place"))
+        .map(|finding| finding.remedy("Install it again, unless it was removed on purpose."))
+        .collect()
+}
+
+fn resources(before: &View<'_>, now: &View<'_>) -> Vec<Finding> {
+    let feeds = [Feed::of::<Definition>(), Feed::of::<Custom>()];
+    if feeds.iter().any(|&feed| matches!(now.store.state(feed), State::Unreadable { .. })) {
+        return Vec::new();
+    }
+    let definitions: BTreeMap<&str, &Definition> =
+        now.store.all::<Definition>().map(|(_, it)| (&*it.kind, it)).collect();
+    let (mut findings, mut churn) = (Vec::new(), BTreeMap::<&str, Vec<Key>>::new());
+    for (id, custom) in before.store.all::<Custom>().filter(|(id, _)| now.store.get::<Custom>(id).is_none()) {
+        let (kind, name) = Custom::split(id);
+        let key = Key::new(&id.namespace, name);
+        let detail = match definitions.get(kind) {
+            Some(definition) if definition.unlisted.is_some() => continue,
+            None if !now.store.origin.is_files => ", and so is its CRD",
+            _ => "",
+        };
+        if custom.is_transient || !custom.owners.is_empty() {
+            churn.entry(kind).or_default().push(key);
+        } else {
+            findings
+                .push(gone(kind, &key, detail).remedy("Restore it from a backup, unless it was removed on purpose."));
+        }
+    }
+    for (kind, keys) in churn {
+        let Some((first, rest)) = keys.split_first() else { continue };
+        let others =
+            if rest.is_empty() { String::new() } else { format!(", with {} of its kind", count(rest.len(), "other")) };
+        findings.push(gone(kind, first, &format!("{others}; what a controller makes, it may also remove")).info());
+    }
+    findings
+}
+
+/// Whoever would replace a workload under another name.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Keeper<'a> {
+    Resource(&'a Owner),
+    Package(Key),
+    Installer(&'a Installer),
+}
+
+fn keeper<'a>(view: &View<'_>, key: &Key, workload: &'a Workload) -> Option<Keeper<'a>> {
+    match (workload.owners.iter().find(|owner| owner.is_custom()), &workload.installer) {
+        (Some(owner), _) => Some(Keeper::Resource(owner)),
+        (None, Some(Installer::Csv(csv))) => Some(Keeper::Package(view.package_of(&Key::new(&key.namespace, csv)))),
+        (None, installer) => installer.as_ref().map(Keeper::Installer),
+    }
+}
+
+fn gone_workloads(before: &View<'_>, now: &View<'_>) -> Vec<Finding> {
+    if !now.has_read("workloads") {
+        return Vec::new();
+    }
+    let mut successors = BTreeMap::<_, Vec<&str>>::new();
+    for (&(kind, key), workload) in now.workloads.iter().filter(|(id, _)| !before.workloads.contains_key(id)) {
+        if let Some(keeper) = keeper(now, key, workload) {
+            successors.entry((kind, &key.namespace, keeper)).or_default().push(&key.name);
+        }
+    }
+    let operators: BTreeSet<WorkloadId<'_>> =
+        workloads::installed(before).into_iter().filter_map(|(id, _, is_operator)| is_operator.then_some(id)).collect();
+    let mut findings = Vec::new();
+    for (&(kind, key), workload) in before.workloads.iter().filter(|(id, _)| !now.workloads.contains_key(id)) {
+        let keeper = keeper(before, key, workload);
+        let (whose, is_expected) = match &keeper {
+            Some(Keeper::Resource(owner)) => {
+                let was = before.owner(&key.namespace, owner).and_then(|key| before.store.get::<Custom>(&key));
+                let went_too = now.has_read(CUSTOM_RESOURCES) && now.owner(&key.namespace, owner).is_none();
+                let churned = went_too && was.is_some_and(|it| it.is_transient || !it.owners.is_empty());
+                (
+                    format!("; it belonged to {} {}", owner.kind.split('.').next().unwrap_or_default(), owner.name),
+                    churned,
+                )
+            }
+            // A CSV says which Deployments it should have.
+            Some(Keeper::Package(package)) if operators.contains(&(kind, key)) => {
+                let csv = now.installs.get(&("olm-v0", package.clone())).and_then(|it| now.csvs.get(&it.key));
+                if !csv.is_some_and(|csv| csv.deployments.iter().any(|(name, _)| *name == key.name)) {
+                    continue;
+                }
+                (format!("; it ran the operator {}", package.name), false)
+            }
+            _ if operators.contains(&(kind, key)) => ("; it ran an operator".to_owned(), false),
+            _ => continue,
+        };
+        let successor = keeper.and_then(|keeper| successors.get_mut(&(kind, &key.namespace, keeper))?.pop());
+        findings.push(match successor {
+            Some(name) => gone(kind, key, &format!("{whose}, and {name} is new in its place")).info(),
+            None if is_expected || (workload.desired == 0 && kind != "CronJob") => gone(kind, key, &whose).info(),
+            None => gone(kind, key, &whose).remedy(
+                "See whether the new version drops it on purpose. If not, the log of whatever made it should say why.",
+            ),
+        });
+    }
+    findings
+}
+
+fn changes(before: &View<'_>, now: &View<'_>) -> Vec<Change> {
+    let mut changes = Vec::new();
+    let mut note = |kind: &str, key: &Key, from: Option<String>, to: Option<String>| {
+        let (namespace, name) = (key.namespace.clone(), key.name.clone());
+        let to = to.filter(|to| Some(to) != from.as_ref());
+        changes.extend(to.map(|to| Change { kind: kind.to_owned(), namespace, name, from, to }));
+    };
+    if before.version.is_some() {
+        note("Cluster", &Key::new("", "version"), before.version.clone(), now.version.clone());
+    }
+    for (id, install) in now.installs.iter().filter(|(id, _)| before.has_read(id.0)) {
+        let kind = if id.0 == "olm-v0" { "OLM package" } else { install.kind };
+        note(kind, &id.1, before.installs.get(id).and_then(|it| it.version.clone()), install.version.clone());
+    }
+    // An image is the only version that an operator without an installer has, and a digest the
+    // only one behind a floating tag.
+    for (id, workload, _) in workloads::installed(now).into_iter().filter(|&(.., is_operator)| is_operator) {
+        let Some((&old_id, old)) = before.workloads.get_key_value(&id) else { continue };
+        let only_in = |a: &Workload, b: &Workload| {
+            let images: Vec<&str> = a.images.iter().filter(|it| !b.images.contains(it)).map(String::as_str).collect();
+            (!images.is_empty()).then(|| images.join(", "))
+        };
+        if workload.installer.is_none() || matches!(workload.installer, Some(Installer::Chart(_))) {
+            note(id.0, id.1, only_in(old, workload), only_in(workload, old));
+        }
+        let (old_pods, pods) = (before.pods_of(old_id, old), now.pods_of(id, workload));
+        for image in &workload.images {
+            let running = |pods| workloads::digests(pods, image).first().map(|digest| format!("{image}@{digest}"));
+            if let Some(from) = running(&old_pods) {
+                note(id.0, id.1, Some(from), running(&pods));
+            }
+        }
+    }
+    changes
+}

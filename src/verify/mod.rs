@@ -1,0 +1,30 @@
+//! `verify`: what is wrong after an upgrade. Like the gate, a pure function of records and a time.
+
+mod baseline;
+mod installers;
+pub mod records;
+mod report;
+mod resources;
+mod subscriptions;
+#[cfg(test)]
+mod tests;
+mod view;
+mod workloads;
+
+pub use self::report::{Finding, FindingType, Report, Verdict};
+pub use self::view::{View, selection};
+
+pub fn judge(view: &View<'_>, baseline: Option<&View<'_>>) -> Report {
+    let mut report = Report::of(view, findings(view));
+    if let Some(baseline) = baseline {
+        baseline::compare(baseline, &findings(baseline), view, &mut report);
+    }
+    report.concluded()
+}
+
+fn findings(view: &View<'_>) -> Vec<Finding> {
+    [installers::findings, subscriptions::findings, workloads::findings, resources::findings]
+        .into_iter()
+        .flat_map(|rule| rule(view))
+        .collect()
+}

@@ -1,0 +1,97 @@
+//! Custom resources: what their status says, held against what their workloads show.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::FindingType::{InProgress, ResourceFailing, StatusDisagrees};
+use super::records::{Custom, Health, Owner, Pod};
+use super::workloads::not_stored;
+use super::{Finding, View};
+use crate::object::Key;
+use crate::text::{shell_word, some_of};
+
+/// What one custom resource owns.
+#[derive(Default)]
+struct Owned<'a> {
+    ready: Vec<String>,
+    unready: Vec<String>,
+    resources: Vec<&'a Key>,
+}
+
+pub fn findings(view: &View<'_>) -> Vec<Finding> {
+    let (owned, mut findings) = (ownership(view), Vec::new());
+    for (id, custom) in view.store.all::<Custom>() {
+        let (kind, name) = Custom::split(id);
+        let (key, says) = (Key::new(&id.namespace, name), &custom.status.says);
+        findings.extend(not_stored(kind, &key, &custom.applied));
+        let finding = |r#type, predicate: String| Finding::new(r#type, kind, &key, predicate);
+        findings.push(match (custom.status.health, view.overdue(custom.status.since)) {
+            (Health::Failing, _) => {
+                let describe = view.command(&format!("describe {}", shell_word(&kind.to_lowercase())), &key);
+                let (r#type, evidence, remedy) = weigh(custom, &below(id, &owned), view.has_read("workloads"));
+                let finding = finding(r#type, format!("reports {says}{evidence}")).remedy(remedy);
+                finding.command(describe).identity(format!("status of {id}"))
+            }
+            (Health::FailedRun, _) => finding(ResourceFailing, format!("is a finished run that reports {says}")).info(),
+            (Health::UnderWay, Some(age)) => finding(ResourceFailing, format!("has reported {says} for {age}")).info(),
+            (Health::UnderWay, None) if custom.status.since.is_some() => finding(InProgress, format!("reports {says}")),
+            _ => continue,
+        });
+    }
+    findings
+}
+
+/// `is_whole` says that no workload was left unread, without which "every" cannot be claimed.
+fn weigh(custom: &Custom, owned: &Owned<'_>, is_whole: bool) -> (super::FindingType, String, &'static str) {
+    let is_running = is_whole && owned.unready.is_empty() && !owned.ready.is_empty();
+    let running = is_running.then(|| format!("every workload that it owns is ready: {}", some_of(&owned.ready, 4)));
+    let stale = custom.newer_generation.zip(custom.status.observed_generation).map(|(generation, observed)| {
+        format!("that status is stale: its observedGeneration is {observed} and its generation {generation}")
+    });
+    let down = (!owned.unready.is_empty()).then(|| format!("; not ready: {}", some_of(&owned.unready, 4)));
+    let doubts: Vec<String> = [stale, running].into_iter().flatten().collect();
+    if doubts.is_empty() {
+        return (ResourceFailing, down.unwrap_or_default(), "Its events and its operator's log should say why.");
+    }
+    let remedy = "Test the application itself before acting on this status, and read the operator's log: it may have \
+                  stopped part of the way through.";
+    (StatusDisagrees, format!(", but {}{}", doubts.join(", and "), down.unwrap_or_default()), remedy)
+}
+
+fn ownership<'a>(view: &View<'a>) -> BTreeMap<Key, Owned<'a>> {
+    let mut owned: BTreeMap<Key, Owned<'a>> = BTreeMap::new();
+    let owners = |key: &Key, owners: &[Owner]| -> Vec<Key> {
+        owners.iter().filter_map(|owner| view.owner(&key.namespace, owner)).collect()
+    };
+    // What is meant to run nothing is evidence of nothing.
+    let workloads = view.workloads.iter().filter(|(_, it)| it.desired > 0).map(|(&(kind, key), it)| {
+        let shown = format!("{kind} {} {}/{}", key.name, it.ready.unwrap_or(0), it.desired);
+        (owners(key, &it.owners), it.is_ready(), shown)
+    });
+    let pods =
+        view.store.all::<Pod>().map(|(key, it)| (owners(key, &it.owners), it.is_ready, format!("Pod {}", key.name)));
+    for (owners, is_ready, shown) in workloads.chain(pods) {
+        for owner in owners {
+            let owned = owned.entry(owner).or_default();
+            (if is_ready { &mut owned.ready } else { &mut owned.unready }).push(shown.clone());
+        }
+    }
+    for (key, custom) in view.store.all::<Custom>() {
+        owners(key, &custom.owners).into_iter().for_each(|owner| owned.entry(owner).or_default().resources.push(key));
+    }
+    owned
+}
+
+/// The workloads of a resource and of the resources that it owns. Owners may form a ring, or a
+/// chain so long that walking it from every link would take quadratic time.
+fn below<'a>(top: &'a Key, owned: &BTreeMap<Key, Owned<'a>>) -> Owned<'a> {
+    const MAX_DEPTH: usize = 8;
+    let (mut all, mut seen, mut level) = (Owned::default(), BTreeSet::from([top]), vec![top]);
+    for _ in 0..MAX_DEPTH {
+        for it in std::mem::take(&mut level).into_iter().filter_map(|key| owned.get(key)) {
+            all.ready.extend_from_slice(&it.ready);
+            all.unready.extend_from_slice(&it.unready);
+            level.extend(it.resources.iter().filter(|&&key| seen.insert(key)));
+        }
+    }
+    all
+}

@@ -1,0 +1,161 @@
+//! OLM v0's Subscriptions and InstallPlans. A plan that failed stays for ever, so it counts only
+//! while something still waits for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::FindingType::{InProgress, UpgradeStuck};
+use super::installers::{because, with_way_out};
+use super::records::{Condition, InstallPlan, Subscription};
+use super::{Finding, View};
+use crate::gate::version;
+use crate::object::Key;
+use crate::text::some_of;
+
+const PLAN: &str = "InstallPlan";
+const SUBSCRIPTION: &str = "Subscription";
+const DESCRIBE: &str = "describe subscriptions.operators.coreos.com";
+
+pub fn findings(view: &View<'_>) -> Vec<Finding> {
+    let (mut findings, mut followed) = (Vec::new(), BTreeSet::new());
+    // The Subscriptions of a namespace share their plans.
+    let mut awaited: BTreeMap<Key, (&Key, &Subscription)> = BTreeMap::new();
+    for (key, subscription) in view.store.all::<Subscription>() {
+        let is_settled = is_settled(view, key, subscription);
+        let plan = subscription.plan.as_ref().map(|name| Key::new(&key.namespace, name));
+        followed
+            .extend(subscription.current.iter().filter(|_| plan.is_some()).map(|csv| (&*key.namespace, split(csv).0)));
+        let open = plan.filter(|plan| view.store.get::<InstallPlan>(plan).is_some_and(|it| it.phase != "Complete"));
+        match open.filter(|_| !is_settled) {
+            Some(plan) => drop(awaited.entry(plan).or_insert((key, subscription))),
+            None if !is_settled => findings.extend(unsettled(view, key, subscription)),
+            None => {}
+        }
+        findings.extend(unresolved(view, key, subscription));
+    }
+
+    let mut installed: BTreeMap<(&str, &str), Option<semver::Version>> = BTreeMap::new();
+    for (key, _) in view.csvs.iter().filter(|(_, csv)| csv.phase == "Succeeded") {
+        let (stem, version) = split(&key.name);
+        let newest = installed.entry((&key.namespace, stem)).or_default();
+        *newest = version.max(newest.take());
+    }
+    for (key, it) in view.store.all::<InstallPlan>().filter(|(_, plan)| plan.phase != "Complete") {
+        let is_overtaken = |csv: &String| {
+            let (stem, version) = split(csv);
+            let package = (&*key.namespace, stem);
+            followed.contains(&package) || installed.get(&package).is_some_and(|newest| *newest >= version)
+        };
+        let subscription = awaited.get(key).copied();
+        if subscription.is_some() || it.csvs.is_empty() || !it.csvs.iter().all(is_overtaken) {
+            findings.push(plan(view, key, it, subscription));
+        }
+    }
+    findings
+}
+
+/// A CSV is named `STEM.vVERSION`.
+fn split(csv: &str) -> (&str, Option<semver::Version>) {
+    let mut cuts = csv.match_indices('.').filter_map(|(at, _)| csv.split_at_checked(at));
+    cuts.find_map(|(stem, rest)| Some((stem, Some(version::lenient(rest.strip_prefix('.')?)?)))).unwrap_or((csv, None))
+}
+
+fn condition<'a>(subscription: &'a Subscription, r#type: &str) -> Option<&'a Condition> {
+    subscription.conditions.iter().find(|condition| condition.r#type == r#type)
+}
+
+/// It has what it asked for, whatever became of the plan. OLM names a CSV as installed as soon as
+/// it exists, though the plan may yet fail at a later step.
+fn is_settled(view: &View<'_>, key: &Key, subscription: &Subscription) -> bool {
+    let Some(installed) = &subscription.installed else { return false };
+    let csv = view.csvs.get(&Key::new(&key.namespace, installed));
+    subscription.current.as_ref().map_or(subscription.state != "UpgradePending", |current| current == installed)
+        && subscription.state != "UpgradeFailed"
+        && csv.is_none_or(|csv| csv.phase == "Succeeded")
+}
+
+fn stuck(key: &Key, predicate: String) -> Finding {
+    Finding::new(UpgradeStuck, SUBSCRIPTION, key, predicate).identity(format!("plan of {key}"))
+}
+
+/// What stops an update before there is a plan.
+fn unresolved(view: &View<'_>, key: &Key, subscription: &Subscription) -> Option<Finding> {
+    let (condition, predicate, remedy) = match condition(subscription, "ResolutionFailed") {
+        Some(it) => (
+            it,
+            "cannot be resolved",
+            "Make sure that its catalog is running and has its package and channel. One Subscription that cannot be resolved holds up all in its namespace.",
+        ),
+        None => (
+            condition(subscription, "BundleUnpackFailed")?,
+            "cannot unpack its bundle",
+            "Make the bundle's image pullable, then delete the failed unpack Job and its ConfigMap in the catalog's namespace.",
+        ),
+    };
+    let finding = Finding::new(UpgradeStuck, SUBSCRIPTION, key, format!("{predicate}{}", because(condition.cause())));
+    Some(finding.remedy(remedy).command(view.command(DESCRIBE, key)))
+}
+
+/// A Subscription that waits, where no open plan in the input says for what.
+fn unsettled(view: &View<'_>, key: &Key, subscription: &Subscription) -> Option<Finding> {
+    let (pending, failed) =
+        (condition(subscription, "InstallPlanPending"), condition(subscription, "InstallPlanFailed"));
+    let wanted = subscription.current.as_deref().unwrap_or("its operator");
+    if failed.is_some() || subscription.state == "UpgradeFailed" {
+        let cause = failed.map_or("", Condition::cause);
+        let finding = stuck(key, format!("failed to install {wanted}{}", because(cause)));
+        let finding =
+            with_way_out(finding, cause, "Fix the cause", ", then delete its InstallPlan so that OLM makes a new one");
+        return Some(finding.command(view.command(DESCRIBE, key)));
+    }
+    // From here on the CSV or `unresolved` tells, if there is anything to tell.
+    let has_csv = subscription.current.iter().any(|csv| view.csvs.contains_key(&Key::new(&key.namespace, csv)));
+    if has_csv || unresolved(view, key, subscription).is_some() {
+        return None;
+    }
+    let is_missing = condition(subscription, "InstallPlanMissing").is_some();
+    if !is_missing
+        && pending
+            .map_or(subscription.is_manual && subscription.current.is_some(), |it| it.reason == "RequiresApproval")
+    {
+        return Some(stuck(key, format!("waits for manual approval of {wanted}")).info());
+    }
+    let since = pending.and_then(|it| it.since).or(subscription.since)?;
+    let cause = because(if is_missing { "its InstallPlan is gone" } else { pending.map_or("", Condition::cause) });
+    Some(match view.overdue(Some(since)) {
+        Some(age) => stuck(key, format!("has waited {age} for {wanted}{cause}"))
+            .remedy("Check its catalog, the namespace's OperatorGroup and the log of OLM's catalog-operator.")
+            .command(view.command(DESCRIBE, key)),
+        None => Finding::new(InProgress, SUBSCRIPTION, key, format!("waits for {wanted}{cause}")),
+    })
+}
+
+fn plan(view: &View<'_>, key: &Key, plan: &InstallPlan, subscription: Option<(&Key, &Subscription)>) -> Finding {
+    let told = |r#type: &str| subscription.and_then(|(_, it)| condition(it, r#type));
+    let owner = subscription.map(|(key, _)| format!(" of Subscription {}", key.name)).unwrap_or_default();
+    let what =
+        format!("for {}{owner}", if plan.csvs.is_empty() { "an update".to_owned() } else { some_of(&plan.csvs, 3) });
+    let cause =
+        if plan.cause.is_empty() { told("InstallPlanFailed").map_or("", Condition::cause) } else { &plan.cause };
+    let since = plan.started.or(told("InstallPlanPending").and_then(|it| it.since)).or(plan.created);
+    let stuck = |predicate: String| {
+        let identity = format!("plan of {}", subscription.map_or(key, |(key, _)| key));
+        Finding::new(UpgradeStuck, PLAN, key, predicate).identity(identity)
+    };
+    let phase = if plan.phase.is_empty() { "pending" } else { &plan.phase };
+
+    if plan.phase == "Failed" {
+        let finding = stuck(format!("{what} has failed{}", because(cause)));
+        with_way_out(finding, cause, "Fix the cause", ", then delete the plan so that OLM makes a new one")
+            .command(view.command("delete installplan", key))
+    } else if plan.awaits_approval {
+        stuck(format!("{what} waits for manual approval"))
+            .info()
+            .command(view.command("patch installplan", key) + r#" --type merge -p '{"spec":{"approved":true}}'"#)
+    } else if let Some(age) = view.overdue(since) {
+        let finding = stuck(format!("{what} has been {phase} for {age}{}", because(cause)));
+        with_way_out(finding, cause, "Check the namespace's OperatorGroup and the log of OLM's catalog-operator", "")
+            .command(view.command("describe installplan", key))
+    } else {
+        Finding::new(InProgress, PLAN, key, format!("{what} is {phase}{}", because(cause)))
+    }
+}

@@ -1,0 +1,194 @@
+//! One cluster at one moment, with its records indexed for the rules.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::records::{self, CUSTOM_RESOURCES, Csv, CsvOf, Custom, Definition, Extension, KINDS, Pod};
+use super::records::{Workload, WorkloadOf};
+use crate::gate::version::Platform;
+use crate::object::Key;
+use crate::report::ReadError;
+use crate::sources::{Access, Feed, Selection, Source, State, Store, helm, olm_v0};
+use crate::text::{count, shell_word};
+
+/// How long something may be under way before it is stuck: a Deployment's default progress
+/// deadline, and OLM's for unpacking a bundle.
+const PATIENCE: SignedDuration = SignedDuration::from_mins(10);
+
+pub const CSV: &str = "ClusterServiceVersion";
+pub const EXTENSION: &str = "ClusterExtension";
+pub const RELEASE: &str = "Helm release";
+
+/// A workload's kind and key.
+pub type WorkloadId<'a> = (&'static str, &'a Key);
+
+pub struct View<'a> {
+    pub(super) store: &'a Store,
+    pub(super) now: Timestamp,
+    pub(super) version: Option<String>,
+    pub(super) skipped: &'a [String],
+    pub(super) errors: Vec<ReadError>,
+    pub(super) csvs: BTreeMap<&'a Key, &'a Csv>,
+    /// By source and by what an upgrade leaves unchanged: a CSV's package, or else the name.
+    pub(super) installs: BTreeMap<(&'static str, Key), Install>,
+    pub(super) workloads: BTreeMap<WorkloadId<'a>, &'a Workload>,
+    packages: BTreeMap<Key, String>,
+    /// By namespace, and by the kind and name of their workload. Those without an owner have neither.
+    pods: BTreeMap<[&'a str; 3], Vec<(&'a Key, &'a Pod)>>,
+    client: &'static str,
+}
+
+pub struct Install {
+    pub kind: &'static str,
+    pub key: Key,
+    pub package: Option<String>,
+    pub version: Option<String>,
+}
+
+/// What `verify` reads: the sources that tell it versions, and feeds of its own.
+pub fn selection(asked: &Selection) -> (Selection, Vec<Feed>) {
+    let unneeded = ["olm-v1", "workloads", "api-usage"].map(String::from);
+    let skipped = asked.skipped.iter().cloned().chain(unneeded).collect();
+    let feeds = records::feeds().into_iter().filter(|(source, _)| !asked.skipped.iter().any(|it| it == source));
+    (Selection { skipped, without_policy: true, ..asked.clone() }, feeds.map(|(_, feed)| feed).collect())
+}
+
+impl<'a> View<'a> {
+    /// `now` is for a store that does not come from a snapshot.
+    pub fn new(store: &'a Store, asked: &'a Selection, now: Timestamp) -> Self {
+        let inventory = selection(asked).0.inventory(store);
+        let copies = store.all::<CsvOf<true>>().map(|(key, it)| (key, &it.0));
+        let workloads = (workloads::<4>(store).chain(workloads::<3>(store)).chain(workloads::<2>(store)))
+            .chain(workloads::<1>(store).chain(workloads::<0>(store)));
+        let mut view = Self {
+            store,
+            now: store.origin.taken_at.unwrap_or(now),
+            version: inventory.cluster.map(|cluster| cluster.desired.to_string()),
+            skipped: &asked.skipped,
+            errors: errors(store, &asked.skipped),
+            csvs: copies.chain(store.all::<CsvOf<false>>().map(|(key, it)| (key, &it.0))).collect(),
+            installs: BTreeMap::new(),
+            workloads: workloads.collect(),
+            packages: BTreeMap::new(),
+            pods: pods(store),
+            client: inventory.platform.unwrap_or(Platform::Kubernetes).client(),
+        };
+
+        // Of a package's CSVs the one that runs goes in last, and so stands for it.
+        let mut operators = inventory.operators;
+        operators
+            .sort_by_key(|it| view.csvs.get(&it.key).map(|csv| (csv.phase == "Succeeded", csv.phase == "Replacing")));
+        for operator in operators {
+            let (kind, mut id) = (if operator.source == "helm" { RELEASE } else { CSV }, operator.key.clone());
+            if let Some(package) = operator.package.as_ref().filter(|_| kind == CSV) {
+                view.packages.insert(operator.key.clone(), package.clone());
+                id.name.clone_from(package);
+            }
+            let install = Install { kind, key: operator.key, package: operator.package, version: operator.version };
+            view.installs.insert((operator.source, id), install);
+        }
+        for (key, it) in store.all::<Extension>() {
+            let (package, version) = (it.package.clone(), it.version.clone());
+            view.installs
+                .insert(("olm-v1", key.clone()), Install { kind: EXTENSION, key: key.clone(), package, version });
+        }
+
+        let is_judged = |(_, feed): &(&str, Feed)| *store.state(*feed) == State::Read && !feed.is::<Definition>();
+        if store.origin.is_files && !read_feeds().iter().any(is_judged) {
+            let message =
+                "it holds no operator, workload or custom resource, and files cannot tell none from not dumped";
+            view.errors.push(ReadError::new("input", message));
+        }
+        view
+    }
+
+    /// Whether all of a source was read, so that what it lacks is really not there.
+    pub(super) fn has_read(&self, source: &str) -> bool {
+        !self.skipped.iter().any(|it| it == source) && !self.errors.iter().any(|error| error.source == source)
+    }
+
+    pub(super) fn package_of(&self, csv: &Key) -> Key {
+        Key::new(&csv.namespace, self.packages.get(csv).unwrap_or(&csv.name))
+    }
+
+    pub(super) fn pods_of(&self, (kind, key): WorkloadId<'a>, workload: &Workload) -> Vec<(&'a Key, &'a Pod)> {
+        let under = |kind, name| self.pods.get(&[&*key.namespace, kind, name]).into_iter().flatten().copied();
+        let is_selected = |(_, pod): &(&Key, &Pod)| {
+            !workload.selector.is_empty() && workload.selector.iter().all(|(name, it)| pod.labels.get(name) == Some(it))
+        };
+        under(kind, &key.name).chain(under("", "").filter(is_selected)).collect()
+    }
+
+    /// The key of the custom resource that owns an object in `namespace`, if it exists.
+    pub(super) fn owner(&self, namespace: &str, owner: &records::Owner) -> Option<Key> {
+        let mut keys = [namespace, ""].into_iter().map(|namespace| Custom::key_of(namespace, owner));
+        keys.find(|key| self.store.get::<Custom>(key).is_some())
+    }
+
+    /// "3 hours", if what began at `since` has been under way for too long.
+    pub(super) fn overdue(&self, since: Option<Timestamp>) -> Option<String> {
+        let age = Some(self.now.duration_since(since?)).filter(|&age| age > PATIENCE)?;
+        Some(match usize::try_from(age.as_mins()).ok()? {
+            minutes @ ..120 => count(minutes, "minute"),
+            minutes @ ..2880 => count(minutes / 60, "hour"),
+            minutes => count(minutes / 1440, "day"),
+        })
+    }
+
+    /// `kubectl VERB RESOURCE NAME -n NAMESPACE`.
+    pub(super) fn command(&self, verb_and_resource: &str, key: &Key) -> String {
+        let namespace = (!key.namespace.is_empty()).then(|| format!(" -n {}", shell_word(&key.namespace)));
+        format!("{} {verb_and_resource} {}{}", self.client, shell_word(&key.name), namespace.unwrap_or_default())
+    }
+}
+
+fn workloads<const KIND: usize>(store: &Store) -> impl Iterator<Item = (WorkloadId<'_>, &Workload)> {
+    store.all::<WorkloadOf<KIND>>().map(|(key, it)| ((&*KINDS[KIND].1.kind, key), &it.0))
+}
+
+/// Operators often share a namespace and a selector, so a pod goes by its owner where it has one.
+fn pods(store: &Store) -> BTreeMap<[&str; 3], Vec<(&Key, &Pod)>> {
+    let mut pods: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (key, pod) in store.all::<Pod>() {
+        let (kind, name) = match pod.owners.first().map(|it| (it.kind.trim_end_matches(".apps"), &*it.name)) {
+            Some(("ReplicaSet", name)) => ("Deployment", name.rsplit_once('-').map_or(name, |(name, _hash)| name)),
+            owner => owner.unwrap_or_default(),
+        };
+        pods.entry([&*key.namespace, kind, name]).or_default().push((key, pod));
+    }
+    pods
+}
+
+/// Every feed that the answer rests on.
+fn read_feeds() -> Vec<(&'static str, Feed)> {
+    let releases = helm::Helm.feeds().into_iter().map(|feed| ("helm", feed));
+    records::feeds().into_iter().chain(releases).chain([("olm-v0", Feed::of::<olm_v0::Csv>())]).collect()
+}
+
+fn errors(store: &Store, skipped: &[String]) -> Vec<ReadError> {
+    let mut errors = Vec::new();
+    for (source, feed) in read_feeds().into_iter().filter(|(source, _)| !skipped.iter().any(|it| it == source)) {
+        let message = match store.state(feed) {
+            State::Unreadable { message, forbidden: false } => Some(message.clone()),
+            State::Unreadable { message, .. } if source == CUSTOM_RESOURCES => {
+                Some(format!("{message}; grant that permission"))
+            }
+            State::Unreadable { message, .. } => {
+                Some(format!("{message}; grant that permission, or do without this source with --skip {source}"))
+            }
+            State::Unread if feed.is_wanted(store) => Some(format!("{} were not read", feed.spec.resource)),
+            _ => None,
+        };
+        let twice = store.conflicts(feed).filter(|_| !matches!(feed.spec.access, Access::FilesOnly)).map(|key| {
+            let object = format!("{} {key}", feed.spec.resource.kind);
+            format!("{} is in the input twice, with different contents and no later resourceVersion", object.trim())
+        });
+        errors.extend(message.into_iter().chain(twice).map(|message| ReadError::new(source, message)));
+    }
+    let unlisted = store.all::<Definition>().filter_map(|(_, definition)| definition.unlisted.as_ref());
+    errors.extend(unlisted.map(|message| ReadError::new(CUSTOM_RESOURCES, message)));
+    errors.sort();
+    errors.dedup();
+    errors
+}
