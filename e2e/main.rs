@@ -9,5 +9,7 @@ mod hook;
 mod invariant;
 mod packaging;
 mod policy;
+mod snapshot;
 mod sources;
 mod support;
+mod verify;

@@ -1,7 +1,7 @@
 //! Lists the objects of every CRD. A kind that cannot be listed is noted on its definition, and
 //! does not stop the rest.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use futures::StreamExt;
 use indicatif::ProgressBar;
@@ -20,7 +20,7 @@ pub async fn read(cluster: &Cluster, store: &mut Store, progress: &ProgressBar) 
     let kinds: Vec<(Key, Resource)> =
         store.all::<Definition>().filter_map(|(key, it)| Some((key.clone(), it.resource(key)?))).collect();
     // One kind goes silent when its conversion webhook hangs. When the server does, each would wait as long.
-    let outage = OnceCell::<Cause>::new();
+    let outage = OnceLock::<Cause>::new();
     let outage = &outage;
     let listings = futures::stream::iter(kinds).map(|(key, resource)| async move {
         if let Some(cause) = outage.get() {
@@ -43,8 +43,6 @@ pub async fn read(cluster: &Cluster, store: &mut Store, progress: &ProgressBar) 
                     store.put(feed, key, String::new(), Some(Box::new(record)));
                 }
             }
-            // It was deleted a moment ago, or has never been established.
-            (Err(error), _) if error.is(404) => {}
             (Err(error), Some(definition)) => definition.unlisted = Some(error.to_string()),
             (Err(_), None) => {}
         }

@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::FindingType::Missing;
-use super::records::{CUSTOM_RESOURCES, Custom, Definition, Installer, Owner, Workload};
+use super::FindingType::{Missing, ResourceFailing};
+use super::records::{CUSTOM_RESOURCES, Custom, Definition, Health, Installer, Owner, Workload};
 use super::report::{Baseline, Change};
 use super::view::WorkloadId;
 use super::{Finding, Report, View, workloads};
@@ -22,22 +22,22 @@ pub fn compare(before: &View<'_>, known: &[Finding], now: &View<'_>, report: &mu
         }
     }
 
-    // Files may leave a kind out. Two dumps are taken to have been made the same way.
-    let is_doubtful = now.store.origin.is_files && !before.store.origin.is_files;
-    let dumped = kinds(now);
-    let mut undumped = BTreeSet::new();
-    for finding in operators(before, now).into_iter().chain(resources(before, now)).chain(gone_workloads(before, now)) {
-        if is_doubtful && !dumped.contains(&(&finding.kind, &finding.group)) {
-            undumped.insert(finding.kind);
-        } else {
-            report.findings.push(finding);
+    // A resource may wait for ever by design, but not one that was ready before.
+    for finding in report.findings.iter_mut().filter(|finding| finding.r#type == ResourceFailing) {
+        let kind = format!("{}.{}", finding.kind, finding.group);
+        let id = Custom::key_of(&finding.namespace, &Owner { kind, name: finding.name.clone() });
+        let health = |view: &View<'_>| view.store.get::<Custom>(&id).map(|it| it.status.health);
+        if (health(before), health(now)) == (Some(Health::Fine), Some(Health::UnderWay)) {
+            finding.severity = Severity::Blocking;
         }
     }
-    if !undumped.is_empty() {
-        let kinds = some_of(&Vec::from_iter(undumped), 8);
-        let message =
-            format!("it holds no {kinds}, which the baseline has, and files cannot tell none from not dumped");
-        report.errors.push(ReadError::new("input", message));
+
+    let gone = operators(before, now).into_iter().chain(resources(before, now)).chain(gone_workloads(before, now));
+    // Two dumps are taken to have been made the same way.
+    if now.store.origin.is_files && !before.store.origin.is_files {
+        as_far_as_dumped(gone, now, report);
+    } else {
+        report.findings.extend(gone);
     }
     report.changes = changes(before, now);
     if !before.errors.is_empty() {
@@ -48,11 +48,27 @@ pub fn compare(before: &View<'_>, known: &[Finding], now: &View<'_>, report: &mu
     }
 }
 
-/// The kinds and groups, as findings spell them, of which the input has an object.
-fn kinds<'a>(view: &'a View<'_>) -> BTreeSet<(&'a str, &'a str)> {
-    let custom = view.store.all::<Custom>().map(|(key, _)| Custom::split(key).0);
-    let built_in = view.installs.values().map(|it| it.kind).chain(view.workloads.keys().map(|&(kind, _)| kind));
-    custom.filter_map(|kind| kind.split_once('.')).chain(built_in.map(|kind| (kind, ""))).collect()
+/// Files may leave out a whole kind or namespace, and then prove nothing about it.
+fn as_far_as_dumped(gone: impl Iterator<Item = Finding>, now: &View<'_>, report: &mut Report) {
+    let custom = now.store.all::<Custom>().map(|(key, _)| (Custom::split(key).0, key));
+    let others = now.installs.values().map(|it| (it.kind, &it.key)).chain(now.workloads.keys().copied());
+    let (kinds, namespaces): (BTreeSet<(&str, &str)>, BTreeSet<&str>) =
+        custom.chain(others).map(|(kind, key)| (kind.split_once('.').unwrap_or((kind, "")), &*key.namespace)).unzip();
+    let mut lacking = BTreeSet::new();
+    for finding in gone {
+        if !kinds.contains(&(&finding.kind, &finding.group)) {
+            lacking.insert(format!("any {}", finding.kind));
+        } else if !namespaces.contains(&*finding.namespace) {
+            lacking.insert(format!("the namespace {}", finding.namespace));
+        } else {
+            report.findings.push(finding);
+        }
+    }
+    if !lacking.is_empty() {
+        let lacking = some_of(&Vec::from_iter(lacking), 8);
+        let message = format!("files cannot tell gone from not dumped, and unlike the baseline these lack {lacking}");
+        report.errors.push(ReadError::new("input", message));
+    }
 }
 
 fn gone(kind: &str, key: &Key, detail: &str) -> Finding {

@@ -28,8 +28,7 @@ pub fn with_way_out(finding: Finding, cause: &str, otherwise: &str, then: &str) 
     if !is_invalid && !cause.contains("against new schema") && !marks.iter().any(|mark| cause.contains(mark)) {
         return finding.remedy(format!("{otherwise}{then}."));
     }
-    let remedy =
-        "A new CRD does not fit what is stored. Run crd-check on the new version's CRDs, and fix what it names";
+    let remedy = "A new CRD does not fit what is stored. Run crd-check on the new version's CRDs and fix what it names";
     finding.remedy(format!("{remedy}{then}.")).command("upgrade-gate crd-check NEW_CRDS".to_owned())
 }
 

@@ -24,15 +24,17 @@ pub fn findings(view: &View<'_>) -> Vec<Finding> {
         let (key, says) = (Key::new(&id.namespace, name), &custom.status.says);
         findings.extend(not_stored(kind, &key, &custom.applied));
         let finding = |r#type, predicate: String| Finding::new(r#type, kind, &key, predicate);
+        let describe = || view.command(&format!("describe {}", shell_word(&kind.to_lowercase())), &key);
         findings.push(match (custom.status.health, view.overdue(custom.status.since)) {
             (Health::Failing, _) => {
-                let describe = view.command(&format!("describe {}", shell_word(&kind.to_lowercase())), &key);
                 let (r#type, evidence, remedy) = weigh(custom, &below(id, &owned), view.has_read("workloads"));
                 let finding = finding(r#type, format!("reports {says}{evidence}")).remedy(remedy);
-                finding.command(describe).identity(format!("status of {id}"))
+                finding.command(describe()).identity(format!("status of {id}"))
             }
             (Health::FailedRun, _) => finding(ResourceFailing, format!("is a finished run that reports {says}")).info(),
-            (Health::UnderWay, Some(age)) => finding(ResourceFailing, format!("has reported {says} for {age}")).info(),
+            (Health::UnderWay, Some(age)) => {
+                finding(ResourceFailing, format!("has reported {says} for {age}")).info().command(describe())
+            }
             (Health::UnderWay, None) if custom.status.since.is_some() => finding(InProgress, format!("reports {says}")),
             _ => continue,
         });

@@ -104,7 +104,7 @@ fn unsettled(view: &View<'_>, key: &Key, subscription: &Subscription) -> Option<
         let cause = failed.map_or("", Condition::cause);
         let finding = stuck(key, format!("failed to install {wanted}{}", because(cause)));
         let finding =
-            with_way_out(finding, cause, "Fix the cause", ", then delete its InstallPlan so that OLM makes a new one");
+            with_way_out(finding, cause, "Fix the cause", ". Then delete its InstallPlan, so that OLM makes a new one");
         return Some(finding.command(view.command(DESCRIBE, key)));
     }
     // From here on the CSV or `unresolved` tells, if there is anything to tell.
@@ -131,7 +131,7 @@ fn unsettled(view: &View<'_>, key: &Key, subscription: &Subscription) -> Option<
 
 fn plan(view: &View<'_>, key: &Key, plan: &InstallPlan, subscription: Option<(&Key, &Subscription)>) -> Finding {
     let told = |r#type: &str| subscription.and_then(|(_, it)| condition(it, r#type));
-    let owner = subscription.map(|(key, _)| format!(" of Subscription {}", key.name)).unwrap_or_default();
+    let owner = subscription.map(|(key, _)| format!(" (Subscription {})", key.name)).unwrap_or_default();
     let what =
         format!("for {}{owner}", if plan.csvs.is_empty() { "an update".to_owned() } else { some_of(&plan.csvs, 3) });
     let cause =
@@ -145,7 +145,7 @@ fn plan(view: &View<'_>, key: &Key, plan: &InstallPlan, subscription: Option<(&K
 
     if plan.phase == "Failed" {
         let finding = stuck(format!("{what} has failed{}", because(cause)));
-        with_way_out(finding, cause, "Fix the cause", ", then delete the plan so that OLM makes a new one")
+        with_way_out(finding, cause, "Fix the cause", ". Then delete the plan, so that OLM makes a new one")
             .command(view.command("delete installplan", key))
     } else if plan.awaits_approval {
         stuck(format!("{what} waits for manual approval"))

@@ -88,6 +88,14 @@ impl<'a> View<'a> {
             let install = Install { kind, key: operator.key, package: operator.package, version: operator.version };
             view.installs.insert((operator.source, id), install);
         }
+        // A release with no deployed revision is no operator to the gate, but it is not gone.
+        for (secret, newest) in helm::histories(store).filter_map(|history| history.first().copied()) {
+            let key = Key::new(&secret.namespace, &newest.release);
+            if !newest.status.starts_with("uninstall") {
+                let install = Install { kind: RELEASE, key: key.clone(), package: None, version: None };
+                view.installs.entry(("helm", key)).or_insert(install);
+            }
+        }
         for (key, it) in store.all::<Extension>() {
             let (package, version) = (it.package.clone(), it.version.clone());
             view.installs

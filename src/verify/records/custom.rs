@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Applied, Outline, Owner, Status, is_default, is_deleted, owners, qualified_kind};
+use super::{Applied, Condition, Outline, Owner, Status, is_default, is_deleted, owners, qualified_kind};
 use crate::object::{Key, Meta, Object, Resource};
 use crate::sources::{Access, Record, Spec};
 
@@ -123,11 +123,14 @@ impl Record for Definition {
         #[derive(Deserialize)]
         struct Whole {
             spec: Crd,
+            #[serde(default)]
+            status: serde_json::Value,
         }
-        let crd = object.parse::<Whole>().ok()?.spec;
+        let Whole { spec: crd, status } = object.parse().ok()?;
+        let is_refused = Condition::all(&status["conditions"]).iter().any(|it| it.is("Established", false));
         let kind = Some(format!("{}.{}", crd.names.kind, crd.group)).filter(|kind| is_judged(kind))?;
         // The stored version needs no conversion webhook.
-        let version = crd.versions.into_iter().filter(|it| it.served).max_by_key(|it| it.storage);
+        let version = crd.versions.into_iter().filter(|it| it.served && !is_refused).max_by_key(|it| it.storage);
         Some(Self { kind, version: version.map(|it| it.name), unlisted: None })
     }
 }

@@ -72,7 +72,7 @@ const UNDER_WAY: &[&str] = &[
     "waiting",
 ];
 /// A status with one of these is the record of a job that has ended.
-const END_TIMES: &[&str] = &["completionTime", "completionTimestamp", "finishedAt"];
+const END_TIMES: &[&str] = &["completionTime", "completionTimestamp", "failureTime", "finishedAt"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Health {
@@ -260,7 +260,7 @@ impl Status {
 
 /// The one-word summaries that a status has, each with its field's name.
 fn phases(status: &Value) -> Vec<(&'static str, &str)> {
-    let fields = ["phase", "state", "status", "health"].map(|field| (field, &status[field]));
+    let fields = ["phase", "state", "status", "printableStatus", "health"].map(|field| (field, &status[field]));
     let others = [("health", &status["health"]["status"]), ("status", status)];
     let found = fields.into_iter().chain(others).filter_map(|(field, value)| Some((field, value.as_str()?)));
     found.filter(|(_, phase)| !phase.is_empty()).collect()

@@ -83,11 +83,11 @@ impl Workload {
             "DaemonSet" => (count("desiredNumberScheduled"), count("numberReady")),
             _ => (spec["replicas"].as_u64().unwrap_or(1), count("readyReplicas").max(count("availableReplicas"))),
         };
-        let owners = owners(metadata);
+        let (owners, images) = (owners(metadata), images(&spec["template"]));
         let installer = installer(meta, &owners);
         let is_operator = match (&*object.kind, &installer) {
             ("Deployment", Some(Installer::Csv(_) | Installer::Extension(_))) => true,
-            ("Deployment" | "StatefulSet", _) => looks_like_operator(meta),
+            ("Deployment" | "StatefulSet", _) => looks_like_operator(meta, &images),
             _ => false,
         };
         let mut troubles = Condition::all(&status["conditions"]);
@@ -107,7 +107,7 @@ impl Workload {
             is_rolling: is_unseen || has_old_pods,
             troubles,
             created: created(metadata),
-            images: images(&spec["template"]),
+            images,
             selector: serde_json::from_value(spec["selector"]["matchLabels"].clone()).unwrap_or_default(),
             applied: Applied::of(object, metadata, false),
         })
@@ -138,8 +138,10 @@ fn installer(meta: &Meta<'_>, owners: &[Owner]) -> Option<Installer> {
 }
 
 /// Outside OLM nothing marks an operator, but the usual scaffolds and charts name theirs alike.
-fn looks_like_operator(meta: &Meta<'_>) -> bool {
+fn looks_like_operator(meta: &Meta<'_>, images: &[String]) -> bool {
     let labels = ["app.kubernetes.io/name", "app.kubernetes.io/component", "control-plane"];
     let mut names = labels.into_iter().filter_map(|label| meta.label(label)).chain([meta.name.into_cow()]);
     names.any(|name| words(&name).iter().any(|word| word == "operator" || word == "controller"))
+        // One image only: operators inject sidecars of their own making into what they run.
+        || matches!(images, [image] if image.rsplit('/').next().is_some_and(|name| name.contains("operator")))
 }
