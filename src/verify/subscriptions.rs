@@ -70,7 +70,7 @@ fn is_settled(view: &View<'_>, key: &Key, subscription: &Subscription) -> bool {
     let csv = view.csvs.get(&Key::new(&key.namespace, installed));
     subscription.current.as_ref().map_or(subscription.state != "UpgradePending", |current| current == installed)
         && subscription.state != "UpgradeFailed"
-        && csv.is_none_or(|csv| csv.phase == "Succeeded")
+        && csv.map_or(condition(subscription, "InstallPlanFailed").is_none(), |csv| csv.phase == "Succeeded")
 }
 
 fn stuck(key: &Key, predicate: String) -> Finding {
@@ -83,12 +83,14 @@ fn unresolved(view: &View<'_>, key: &Key, subscription: &Subscription) -> Option
         Some(it) => (
             it,
             "cannot be resolved",
-            "Make sure that its catalog is running and has its package and channel. One Subscription that cannot be resolved holds up all in its namespace.",
+            "Make sure that its catalog is running and has its package and channel. One Subscription that cannot be \
+             resolved holds up all in its namespace.",
         ),
         None => (
             condition(subscription, "BundleUnpackFailed")?,
             "cannot unpack its bundle",
-            "Make the bundle's image pullable, then delete the failed unpack Job and its ConfigMap in the catalog's namespace.",
+            "Make the bundle's image pullable, then delete the failed unpack Job and its ConfigMap in the catalog's \
+             namespace.",
         ),
     };
     let finding = Finding::new(UpgradeStuck, SUBSCRIPTION, key, format!("{predicate}{}", because(condition.cause())));

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::cause::readable;
-use super::status::time;
+use super::condition::time;
 use super::{Condition, Outline, created, is_default, is_deleted, is_floating};
 use crate::object::{Key, Meta, Object, Resource};
 use crate::sources::helm::release::SECRETS;

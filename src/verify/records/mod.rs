@@ -2,6 +2,7 @@
 
 mod applied;
 mod cause;
+mod condition;
 mod custom;
 mod installers;
 mod pod;
@@ -13,10 +14,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::applied::Applied;
+pub use self::condition::Condition;
 pub use self::custom::{Custom, DEFINITIONS, Definition};
 pub use self::installers::{Csv, CsvOf, Extension, HelmAttempt, InstallPlan, Subscription};
 pub use self::pod::{Container, Pod, is_floating};
-pub use self::status::{Condition, Health, Status};
+pub use self::status::{Health, Status};
 pub use self::workload::{Installer, KINDS, Workload, WorkloadOf};
 use crate::object::{Object, group_of};
 use crate::sources::{Feed, items, text};
@@ -82,7 +84,7 @@ impl Outline {
 }
 
 fn created(metadata: &Value) -> Option<Timestamp> {
-    status::time(&metadata["creationTimestamp"])
+    condition::time(&metadata["creationTimestamp"])
 }
 
 fn is_deleted(metadata: &Value) -> bool {

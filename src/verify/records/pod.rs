@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::status::time;
+use super::condition::time;
 use super::{Owner, is_default, is_deleted, owners};
 use crate::object::{Meta, Object, Resource};
 use crate::sources::{Access, Record, Spec, items};

@@ -1,14 +1,11 @@
 //! Reads a status in the shapes that operators write. Whatever is in doubt is not a failure.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::cause::readable;
+use super::condition::{Condition, number, time};
 use super::{is_default, words};
 use crate::text::brief;
 
@@ -47,15 +44,16 @@ const AT_REST: &[&str] = &[
     "removed",
     "shutdown",
     "stopped",
-    "succeeded",
     "suspended",
     "terminating",
     "unmanaged",
     "zero",
 ];
+const RESTING: &[&str] = &["Paused", "Suspended", "Stopped", "Hibernated", "Disabled"];
 const UNDER_WAY: &[&str] = &[
     "creating",
     "deploying",
+    "init",
     "initializing",
     "installing",
     "issuing",
@@ -66,11 +64,14 @@ const UNDER_WAY: &[&str] = &[
     "reconciling",
     "rolling",
     "scaling",
+    "scheduling",
     "starting",
     "updating",
     "upgrading",
     "waiting",
 ];
+/// Each is weighed against the others. The most that real operators write is a few hundred.
+const MAX_CONDITIONS: usize = 1000;
 /// A status with one of these is the record of a job that has ended.
 const END_TIMES: &[&str] = &["completionTime", "completionTimestamp", "failureTime", "finishedAt"];
 
@@ -100,95 +101,42 @@ pub struct Status {
     pub observed_generation: Option<i64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Condition {
-    pub r#type: String,
-    /// `None` for Unknown.
-    pub status: Option<bool>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub reason: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub message: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub since: Option<Timestamp>,
-    #[serde(skip)]
-    observed_generation: Option<i64>,
-    /// Knative and Cluster API mark a condition that is no trouble with `severity: Info`.
-    #[serde(skip)]
-    is_informative: bool,
-}
-
 impl Condition {
-    /// A list, one condition alone, or a map from type to a condition or to its status. Where
-    /// a list is a history and repeats a type, the latest counts.
-    pub fn all(conditions: &Value) -> Vec<Self> {
-        let found: Vec<Self> = match conditions {
-            Value::Array(list) => list.iter().filter_map(|it| Self::read(None, it)).collect(),
-            Value::Object(one) if one.get("type").is_some_and(Value::is_string) => {
-                Self::read(None, conditions).into_iter().collect()
-            }
-            Value::Object(map) => map.iter().filter_map(|(name, it)| Self::read(Some(name), it)).collect(),
-            _ => Vec::new(),
-        };
-        let mut latest: BTreeMap<String, Self> = BTreeMap::new();
-        for condition in found {
-            if latest.get(&condition.r#type).is_none_or(|known| known.since <= condition.since) {
-                latest.insert(condition.r#type.clone(), condition);
-            }
-        }
-        latest.into_values().collect()
-    }
-
-    fn read(name: Option<&str>, value: &Value) -> Option<Self> {
-        let status = match if value.is_object() { &value["status"] } else { value } {
-            Value::Bool(status) => Some(*status),
-            Value::String(status) if status.eq_ignore_ascii_case("unknown") => None,
-            Value::String(status) => Some(status.to_ascii_lowercase().parse().ok()?),
-            _ => return None,
-        };
-        Some(Self {
-            r#type: brief(value["type"].as_str().or(name)?, 100),
-            status,
-            reason: brief(value["reason"].as_str().unwrap_or_default(), 100),
-            message: readable(value["message"].as_str().unwrap_or_default()),
-            since: time(&value["lastTransitionTime"]).or_else(|| time(&value["lastUpdateTime"])),
-            observed_generation: number(&value["observedGeneration"]),
-            is_informative: value["severity"] == "Info",
-        })
-    }
-
-    pub fn is(&self, r#type: &str, status: bool) -> bool {
-        self.r#type == r#type && self.status == Some(status)
-    }
-
-    /// The message, or failing that the reason.
-    pub fn cause(&self) -> &str {
-        if self.message.is_empty() { &self.reason } else { &self.message }
-    }
-
-    fn health(&self, all: &[Self]) -> Health {
+    /// `phases` are the words of the status's phases, which can explain why it is not ready.
+    fn health(&self, all: &[Self], phases: &[String]) -> Health {
         let (name, reason) = (words(&self.r#type), words(&self.reason));
-        let name: Vec<&str> = name.iter().map(String::as_str).collect();
-        let is_unready = match name[..] {
+        let any_true = |types: &[&str]| all.iter().any(|it| types.iter().any(|r#type| it.is(r#type, true)));
+        let spelt: Vec<&str> = name.iter().map(String::as_str).collect();
+        let is_unready = match spelt[..] {
             [summary] => SUMMARIES.contains(&summary) && self.status == Some(false),
             ["not", summary] => SUMMARIES.contains(&summary) && self.status == Some(true),
             _ => false,
         };
-        // Only the ends count: FailureDomainsReady and ErrorReportingEnabled are good news.
-        let names_failure = (name.first() == Some(&"failed") || name.last().is_some_and(|last| FAILURE.contains(last)))
-            && reports_failure(&words(&self.r#type));
+        // FailureDomainsReady and ErrorReportingEnabled are good news.
+        let names_failure = match spelt[..] {
+            ["failed", ..] | [.., "occurred" | "encountered"] => reports_failure(&name),
+            [.., last] => FAILURE.contains(&last) && reports_failure(&name),
+            [] => false,
+        };
+        // Such as Deployed=False for the reason InstallFailed, unless the whole is said to work regardless.
+        let is_failed_step = self.status == Some(false)
+            && !has_any(&name, FAILURE)
+            && (reports_failure(&reason) && !any_true(&["Ready", "Available", "Healthy"])
+                || self.reason == "ProgressDeadlineExceeded");
+
         if self.is_informative {
             Health::Fine
-        } else if names_failure && self.status == Some(true) && !(name.len() == 1 && self.is_overtaken(all)) {
+        } else if names_failure && self.status == Some(true) && !(name.len() == 1 && self.is_overtaken(all))
+            || is_unready && reports_failure(&reason)
+        {
+            Health::Failing
+        } else if has_any(&reason, AT_REST) || has_any(phases, AT_REST) || any_true(RESTING) {
+            Health::Fine
+        } else if is_failed_step {
             Health::Failing
         } else if !is_unready {
             Health::Fine
-        } else if reports_failure(&reason) {
-            Health::Failing
-        } else if has_any(&reason, AT_REST) || all.iter().any(Self::says_at_rest) {
-            Health::Fine
-        } else if has_any(&reason, UNDER_WAY) {
+        } else if has_any(&reason, UNDER_WAY) || has_any(phases, UNDER_WAY) || any_true(&["Issuing"]) {
             Health::UnderWay
         } else {
             Health::Failing
@@ -205,10 +153,6 @@ impl Condition {
             && all.iter().filter(is_success).any(|success| success.since > self.since)
     }
 
-    fn says_at_rest(&self) -> bool {
-        ["Paused", "Suspended", "Stopped", "Hibernated", "Disabled"].iter().any(|name| self.is(name, true))
-    }
-
     fn spelt(&self) -> String {
         let status = if self.status == Some(true) { "True" } else { "False" };
         format!("{}={status}{}", self.r#type, explained(&self.reason, &self.message))
@@ -218,12 +162,13 @@ impl Condition {
 impl Status {
     pub fn read(status: &Value) -> Self {
         let listed = if status["conditions"].is_null() { &status["condition"] } else { &status["conditions"] };
-        let conditions = Condition::all(listed);
+        let mut conditions = Condition::all(listed);
+        conditions.truncate(MAX_CONDITIONS);
         let phases = phases(status);
-        let at_rest = phases.iter().any(|(_, phase)| has_any(&words(phase), AT_REST));
+        let phase_words: Vec<String> = phases.iter().flat_map(|(_, phase)| words(phase)).collect();
         let first = |health: Health| {
-            let counts = |it: &&Condition| it.health(&conditions) == health && !(at_rest && it.status == Some(false));
-            conditions.iter().filter(counts).max_by_key(|it| !it.message.is_empty())
+            let found = conditions.iter().filter(|it| it.health(&conditions, &phase_words) == health);
+            found.max_by_key(|it| (!it.message.is_empty(), it.r#type == "Ready"))
         };
         let has_ended = END_TIMES.iter().any(|field| time(&status[field]).is_some());
         let failing = if has_ended { Health::FailedRun } else { Health::Failing };
@@ -288,28 +233,6 @@ fn explained(reason: &str, message: &str) -> String {
         (one, "") | ("", one) => format!(" ({one})"),
         _ => format!(" ({reason}: {message})"),
     }
-}
-
-/// Zero is what an operator writes that never sets the field.
-fn number(value: &Value) -> Option<i64> {
-    value.as_i64().or_else(|| value.as_str()?.parse().ok()).filter(|&number| number > 0)
-}
-
-/// RFC 3339, seconds since 1970, or what Go's and Java's default formats give. Without a zone it is UTC.
-pub fn time(value: &Value) -> Option<Timestamp> {
-    let time = match number(value) {
-        Some(seconds) => Timestamp::from_second(seconds).ok()?,
-        None => {
-            let mut parts = value.as_str()?.split(' ');
-            let (date, clock) = (parts.next()?, parts.next());
-            let offset = parts.next().filter(|offset| offset.starts_with(['+', '-'])).unwrap_or_default();
-            let joined = clock.map_or_else(|| date.to_owned(), |clock| format!("{date}T{clock}{offset}"));
-            let joined = joined.trim_end_matches("GMT").trim_end_matches("UTC");
-            joined.parse().ok().or_else(|| TimeZone::UTC.to_timestamp(joined.parse::<DateTime>().ok()?).ok())?
-        }
-    };
-    // Go's zero time means "not set".
-    (time > Timestamp::UNIX_EPOCH).then_some(time)
 }
 
 #[cfg(test)]

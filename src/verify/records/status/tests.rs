@@ -30,6 +30,10 @@ fn conditions_are_read_in_either_polarity() {
                 "Deployed=True ReleaseFailed=True",
                 "ReconcileError=True",
                 "Stalled=True",
+                "Ready=False/RollbackSucceeded",
+                "Deployed=False/InstallFailed",
+                "ErrorOccurred=True",
+                "Available=True Progressing=False/ProgressDeadlineExceeded",
                 "FailedToDeploy=True",
                 "Ready=False/UpgradingFailed",
                 "Ready=True@01 Ready=False@02",
@@ -53,11 +57,21 @@ fn conditions_are_read_in_either_polarity() {
                 "BackupReady=False Ready=True",
                 "Failed=True@01 Completed=True@02",
                 "Ready=True@02 Ready=False@01",
-                "Succeeded=False/Failed",
+                "Available=True RetrievedUpdates=False/RemoteFailed",
+                "Degraded=False/NoFailure",
+                "Failed=False/ErrorCleared",
                 "Active=False",
             ],
         ),
-        (UnderWay, &["Ready=False/Provisioning", "Available=False/RollingUpdate", "Ready=False/InProgress"]),
+        (
+            UnderWay,
+            &[
+                "Ready=False/Provisioning",
+                "Available=False/RollingUpdate",
+                "Ready=False/InProgress",
+                "Ready=False/DoesNotExist Issuing=True",
+            ],
+        ),
     ];
     for (expected, all) in cases {
         for conditions in all {
