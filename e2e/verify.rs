@@ -44,7 +44,10 @@ fn workload(kind: &str, name: &str, image: &str) -> Value {
     let metadata = json!({"creationTimestamp": null, "annotations": {}, "labels": {"app": name}});
     json!({
         "apiVersion": "apps/v1", "kind": kind, "metadata": {"namespace": "default", "name": name},
-        "spec": {"minReadySeconds": 0, "selector": {"matchLabels": {"app": name}}, "template": {"metadata": metadata, "spec": pod}},
+        "spec": {
+            "minReadySeconds": 0, "selector": {"matchLabels": {"app": name}},
+            "template": {"metadata": metadata, "spec": pod},
+        },
     })
 }
 
@@ -149,9 +152,10 @@ fn install_shop(plane: &Plane) {
     web["metadata"]["ownerReferences"] = owners.clone();
     let mut template = web["spec"]["template"].clone();
     template["spec"]["restartPolicy"] = "Never".into();
+    let job = json!({"metadata": {"creationTimestamp": null}, "spec": {"template": template}});
     let cleanup = json!({
         "apiVersion": "batch/v1", "kind": "CronJob", "metadata": {"name": "cleanup", "ownerReferences": owners},
-        "spec": {"schedule": "@daily", "jobTemplate": {"metadata": {"creationTimestamp": null}, "spec": {"template": template}}},
+        "spec": {"schedule": "@daily", "jobTemplate": job},
     });
     plane.apply(&format!("{web}{cleanup}{}", workload("Deployment", "shop-operator", "shop-operator:3.1.0")));
     set_ready(plane, "deployments/web", 1);
@@ -184,7 +188,9 @@ fn a_crd_drops_a_field(plane: &Plane) {
 
 fn a_kind_cannot_be_listed(plane: &Plane, baseline: &str) {
     plane.apply(&definition("other.example", "Gadget", Value::Null).to_string());
-    let gadget = json!({"apiVersion": "other.example/v1", "kind": "Gadget", "metadata": {"name": "g"}, "status": {"state": "Error"}});
+    let gadget = json!({
+        "apiVersion": "other.example/v1", "kind": "Gadget", "metadata": {"name": "g"}, "status": {"state": "Error"},
+    });
     plane.apply(&gadget.to_string());
     let kinds = "--resource=crd,deploy,sts,ds,cronjobs,pods,secrets,gadgets";
     plane.kubectl(&["create", "clusterrole", "reader", "--verb=list", kinds]);
@@ -207,6 +213,12 @@ fn the_example_reads_as_documented() {
     let text = run(&mut gate(args), "").exits(1).stdout;
     insta::assert_snapshot!("example", text);
     assert_contains(&std::fs::read_to_string(repo("docs/verify.md")).unwrap(), &text);
+}
+
+#[test]
+fn every_kind_of_trouble_says_what_to_do() {
+    let args = ["verify", "--from", "src/read/snapshot/format-1.json", "-o", "markdown"];
+    insta::assert_snapshot!("markdown", run(&mut gate(args), "").exits(1).stdout);
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn resources(before: &View<'_>, now: &View<'_>) -> Vec<Finding> {
         let Some((first, rest)) = keys.split_first() else { continue };
         let others =
             if rest.is_empty() { String::new() } else { format!(", with {} of its kind", count(rest.len(), "other")) };
-        findings.push(gone(kind, first, &format!("{others}; what a controller makes, it may also remove")).info());
+        findings.push(gone(kind, first, &format!("{others}; such resources come and go")).info());
     }
     findings
 }

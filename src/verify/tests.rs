@@ -308,6 +308,7 @@ fn what_is_gone_is_missing_unless_it_was_replaced_or_never_meant_to_last() {
     loses(part("web"), "Missing/blocking/web");
     loses(deployment("web", 1, 1, "web:1"), "");
     loses(owned(app("a", "Running"), &kept), "Missing/info/a");
+    loses(object("example.com/v1", "Backup", "a", json!({}), json!({"completionTime": LONG_AGO})), "Missing/info/a");
     loses(with(app("a", "Running"), "generateName", "a".into()), "Missing/info/a");
     compare(Some(&[kept.clone(), part("web")]), &[kept.clone(), part("web-2")], "Missing/info/web");
 

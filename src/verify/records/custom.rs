@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::status::has_ended;
 use super::{Applied, Condition, Outline, Owner, Status, is_default, is_deleted, owners, qualified_kind};
 use crate::object::{Key, Meta, Object, Resource};
 use crate::sources::{Access, Record, Spec};
@@ -141,7 +142,7 @@ impl Record for Definition {
 pub struct Custom {
     #[serde(skip_serializing_if = "is_default")]
     pub owners: Vec<Owner>,
-    /// Its name was generated or it is being deleted, so it is not expected to last.
+    /// It has a generated name, is a finished run or is being deleted, so it is not expected to last.
     #[serde(skip_serializing_if = "is_default")]
     pub is_transient: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -177,11 +178,12 @@ impl Record for Custom {
 
     fn reduce(object: &Object<'_>, _: &Meta<'_>) -> Option<Self> {
         let Outline { metadata, status } = Outline::of(object);
+        let is_transient = is_deleted(&metadata) || metadata["generateName"].is_string() || has_ended(&status);
         let status = if is_deleted(&metadata) { Status::default() } else { Status::read(&status) };
         let generation = metadata["generation"].as_i64();
         Some(Self {
             owners: owners(&metadata),
-            is_transient: is_deleted(&metadata) || metadata["generateName"].is_string(),
+            is_transient,
             newer_generation: generation.filter(|&it| status.observed_generation.is_some_and(|seen| seen < it)),
             status,
             applied: Applied::of(object, &metadata, true),

@@ -170,8 +170,7 @@ impl Status {
             let found = conditions.iter().filter(|it| it.health(&conditions, &phase_words) == health);
             found.max_by_key(|it| (!it.message.is_empty(), it.r#type == "Ready"))
         };
-        let has_ended = END_TIMES.iter().any(|field| time(&status[field]).is_some());
-        let failing = if has_ended { Health::FailedRun } else { Health::Failing };
+        let failing = if has_ended(status) { Health::FailedRun } else { Health::Failing };
         let observed_generation = number(&status["observedGeneration"]);
         let of = |health: Health, condition: &Condition| Self {
             health,
@@ -201,6 +200,10 @@ impl Status {
         };
         Self { health, ..Self::default() }
     }
+}
+
+pub fn has_ended(status: &Value) -> bool {
+    END_TIMES.iter().any(|field| time(&status[field]).is_some())
 }
 
 /// The one-word summaries that a status has, each with its field's name.
