@@ -122,6 +122,7 @@ fn a_must_gather_is_read_as_a_tree_and_as_an_archive() {
             &operator.to_string(),
         );
     }
+    write(&tree.join("by-hand/csv.json"), csv("old.v2", resolved(&ceiling("4.18"))).to_string());
     gathered(
         "namespaces/default/operators.coreos.com/clusterserviceversions/old.v1.yaml",
         &csv("old.v1", resolved(&ceiling("4.18"))).to_string(),
@@ -136,9 +137,14 @@ fn a_must_gather_is_read_as_a_tree_and_as_an_archive() {
         let report = check(&["-o=json", "--from", path.to_str().unwrap()], "").exits(1).json();
         assert_eq!(
             findings(&report),
-            ["Incompatible/blocking/old.v1", "PlatformBlocked/warning/storage", "PlatformBlocked/warning/version"]
+            [
+                "Incompatible/blocking/old.v1",
+                "Incompatible/blocking/old.v2",
+                "PlatformBlocked/warning/storage",
+                "PlatformBlocked/warning/version"
+            ]
         );
-        assert!(report["findings"][2]["message"].as_str().unwrap().ends_with("False: Acknowledge the API removals."));
+        assert!(report["findings"][3]["message"].as_str().unwrap().ends_with("False: Acknowledge the API removals."));
         assert_contains(report["errors"][0]["message"].as_str().unwrap(), "redacted");
     }
     let bytes = std::fs::read(&archive).unwrap();

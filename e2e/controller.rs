@@ -173,6 +173,7 @@ fn a_forbidden_source_closes_the_gate_until_it_is_allowed_again() {
     assert_eq!(controller.metric(r#"source_up{source="olm-v0"}"#), Some(0.0));
     let report = plane.gate_as(NOBODY, &["check", "-o", "json"]).exits(3).json();
     assert_eq!(report["reason"], UNKNOWN);
+    plane.gate_as(NOBODY, &["check", "--current=4.18", "--skip=olm-v0,helm,workloads"]).exits(3);
 
     plane.send("PATCH", ROLE, &restore);
     plane.await_reason(OPERATOR, OPEN, 35);

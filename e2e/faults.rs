@@ -135,6 +135,31 @@ fn half_a_list_and_a_failed_discovery_are_unknown() {
 }
 
 #[test]
+fn a_new_api_that_cannot_be_listed_closes_the_gate_and_one_that_cannot_be_watched_is_polled() {
+    let plane = Plane::openshift();
+    let (proxy, controller) = open_gate(&plane, &["--grace-period=3s"]);
+    proxy.inject(|request| if request.contains("/clusterextensions") { Fault::Hang } else { Fault::None });
+    plane.serve(&["ClusterExtension"]);
+    plane.await_reason(OPERATOR, UNKNOWN, 15);
+    controller.stop();
+
+    proxy.inject(|request| {
+        if request.contains("watch=true") && !request.contains("clusteroperators") {
+            Fault::Status(403)
+        } else {
+            Fault::None
+        }
+    });
+    let controller = Controller::behind(&proxy, &plane, &["--grace-period=3s"]);
+    plane.await_reason(OPERATOR, OPEN, 15);
+    let version = plane.resource_version(OPERATOR);
+    sleep(Duration::from_secs(8));
+    assert_eq!(plane.resource_version(OPERATOR), version);
+    assert_follows_changes(&plane, 10);
+    assert_eq!(controller.log().matches("cannot watch deployments").count(), 1);
+}
+
+#[test]
 fn a_server_that_drops_a_field_causes_one_warning_and_no_loop() {
     let plane = Plane::openshift();
     let mut crd = stand_in("ClusterOperator");

@@ -86,7 +86,7 @@ fn the_hook_holds_a_workload_cluster_and_check_covers_the_fleet() {
 
     let path = format!("beforeclusterupgrade/{}?timeout=30s", handler["name"].as_str().unwrap());
     for (name, to, holds, part) in [
-        ("good", &current, false, "patch update"),
+        ("silent", &current, false, "patch update"),
         ("good", &next, false, "No installed operator blocks"),
         ("good", &later, true, "Helm release default/mesh supports Kubernetes up to"),
         ("forbidden", &next, true, "forbidden"),

@@ -166,7 +166,7 @@ fn recipes_ignore_a_dead_controller(plane: &Plane) {
     let (account, path) = (plane.account("upgrade-gate-check"), path_with(&plane.path(""), "upgrade-gate"));
     let step = documents(&read("examples/recipes/ci-job.yaml"))[0]["jobs"]["check"]["steps"][0]["run"].take();
     let mut scripts =
-        vec![step.as_str().unwrap().to_owned(), "examples/recipes/gated \"$VERSION\" echo upgrading".to_owned()];
+        vec![step.as_str().unwrap().to_owned(), "examples/recipes/gated test \"$VERSION\" echo upgrading".to_owned()];
     for file in ["examples/recipes/argocd-presync.yaml", "examples/recipes/flux-job.yaml"] {
         plane.kubectl(&["apply", "-f", file]);
         let args: Vec<String> = serde_json::from_value(

@@ -27,6 +27,16 @@ fn a_policy_gates_plain_kubernetes_and_a_waiver_expires_by_itself() {
     plane.await_reason(GATE, OPEN, 20);
     plane.kubectl(&["wait", "--for=condition=Upgradeable", "upgradegate/cluster"]);
 
+    // A finding that etcd could not hold would freeze the status.
+    let huge = helm_secret(
+        "huge",
+        1,
+        &json!({"chart": {"metadata": {"name": "x".repeat(2 << 20), "kubeVersion": "<1.20.0"}}}),
+    );
+    plane.put(&[huge]);
+    plane.await_message(GATE, "3 operators checked", 10);
+    plane.delete("/api/v1/namespaces/default/secrets/sh.helm.release.v1.huge.v1");
+
     let spec = json!({"ceilings": [{"package": "postgres", "versions": "<1.6.0", "maxVersion": next}], "targetVersion": later});
     plane.send("PATCH", GATE, &json!({"spec": spec}));
     plane.await_reason(GATE, BLOCKED, 10);

@@ -26,16 +26,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// One printable line of at most `limit` characters, ending in "..." where it was cut.
 pub fn brief(text: &str, limit: usize) -> String {
     let mut line = String::new();
-    for word in text.split_whitespace() {
-        if line.len() > limit.saturating_mul(4) {
-            break;
-        }
+    // Only the start is looked at, so that the cost does not depend on the text.
+    let (start, rest) = text.split_at(text.floor_char_boundary(limit.saturating_mul(16)));
+    for word in start.split_whitespace() {
         if !line.is_empty() {
             line.push(' ');
         }
         line.push_str(&printable(word));
     }
-    if line.chars().nth(limit).is_none() {
+    if rest.is_empty() && line.chars().nth(limit).is_none() {
         return line;
     }
     line.chars().take(limit.saturating_sub(3)).chain("...".chars()).collect()

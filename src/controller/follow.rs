@@ -44,7 +44,7 @@ pub enum Update {
 
 /// `was_served` carries over from an earlier follower of the same feed.
 pub async fn follow(cluster: Cluster, feed: Feed, was_served: bool, tell: impl Fn(Update)) {
-    let mut follower = Follower { cluster, feed, tell, was_served, backoff: Backoff::default() };
+    let mut follower = Follower { cluster, feed, tell, was_served, is_polling: false, backoff: Backoff::default() };
     loop {
         let pause = follower.round().await.unwrap_or_else(|error| {
             (follower.tell)(Update::Failed(error));
@@ -59,6 +59,7 @@ struct Follower<T> {
     feed: Feed,
     tell: T,
     was_served: bool,
+    is_polling: bool,
     backoff: Backoff,
 }
 
@@ -89,12 +90,19 @@ impl<T: Fn(Update)> Follower<T> {
             Access::Polled | Access::Metric(_) => POLL,
             _ => {
                 let ended = self.watch(version).await;
-                (self.tell)(Update::Lost);
-                // Where only the watch is refused this amounts to polling, within the grace period.
+                // Where only the watch is refused, this polls.
                 if started.elapsed() < Duration::from_secs(2) {
-                    ended.unwrap_or_else(|error| tracing::warn!("{error}; listing again"));
-                    return Ok(self.backoff.pause().min(Duration::from_secs(5)));
+                    if let Err(error) = ended
+                        && !std::mem::replace(&mut self.is_polling, true)
+                    {
+                        tracing::warn!("{error}; listing every few seconds until it can be watched");
+                    }
+                    sleep(self.backoff.pause().min(Duration::from_secs(5))).await;
+                    (self.tell)(Update::Lost);
+                    return Ok(Duration::ZERO);
                 }
+                self.is_polling = false;
+                (self.tell)(Update::Lost);
                 Duration::ZERO
             }
         };
@@ -106,11 +114,10 @@ impl<T: Fn(Update)> Follower<T> {
     /// the server is going away, or the CRD is.
     async fn watch(&mut self, mut version: String) -> Result<(), Error> {
         let (feed, tell) = (self.feed, &self.tell);
-        let each = |object: &Object<'_>, exists: bool| match object.meta() {
-            Ok(meta) => {
-                tell(Update::Changed((feed.key)(&meta), exists.then(|| (feed.reduce)(object, &meta)).flatten()))
-            }
-            Err(_) => tell(Update::Lost),
+        let each = |object: &Object<'_>, exists: bool| {
+            // The watch has already ended on metadata that does not parse.
+            let meta = object.meta().unwrap_or_default();
+            tell(Update::Changed((feed.key)(&meta), exists.then(|| (feed.reduce)(object, &meta)).flatten()));
         };
         loop {
             let started = Instant::now();

@@ -5,6 +5,7 @@
 
 mod conditions;
 mod events;
+mod fetcher;
 mod follow;
 mod lease;
 mod metrics;
@@ -32,11 +33,14 @@ use self::publisher::Publisher;
 pub use self::status::{Gating, crd};
 use self::view::View;
 use crate::cluster::Cluster;
-use crate::gate::{self, Aim, Inventory, Question, Report, message};
+use crate::gate::{self, Aim, Ceiling, Inventory, Question, Report, message};
 use crate::sources::Selection;
 
 /// The loop judges at least this often, which bounds the effect of a wall clock that jumps.
 const TICK: Duration = Duration::from_secs(30);
+
+/// OLM v1 retires one revision a moment before it activates the next, which must not flap the condition.
+const HANDOVER: Duration = Duration::from_secs(2);
 
 pub struct Settings {
     pub selection: Selection,
@@ -64,6 +68,7 @@ pub async fn run(cluster: Cluster, settings: Settings, listener: TcpListener, sh
         active: None,
         pace: Pace::default(),
         unreadable_since: None,
+        lacking_since: None,
         logged: String::new(),
     };
     tokio::select! {
@@ -89,6 +94,8 @@ struct Controller {
     active: Option<bool>,
     pace: Pace,
     unreadable_since: Option<Instant>,
+    /// Since when some operator's declaration has been nowhere to be found.
+    lacking_since: Option<Instant>,
     logged: String,
 }
 
@@ -134,6 +141,11 @@ impl Controller {
 
         let now = Timestamp::now();
         let inventory = self.view.inventory();
+        let is_lacking = inventory.operators.iter().any(|operator| matches!(operator.ceiling, Ceiling::Unknown(_)));
+        self.lacking_since = is_lacking.then(|| self.lacking_since.unwrap_or_else(Instant::now));
+        if let Some(until) = self.lacking_since.map(|since| since + HANDOVER).filter(|&until| Instant::now() < until) {
+            return vec![Some(until)];
+        }
         let next_minor = judge(&inventory, Aim::NextMinor, now);
         self.log(&next_minor);
         self.unreadable_since =
@@ -144,14 +156,15 @@ impl Controller {
         let mut wakes: Vec<Option<Instant>> = expiries.chain([degraded_at.filter(|&at| at > Instant::now())]).collect();
         let mut wrote = false;
         for publisher in &mut self.publishers {
-            let (Some(until), Some(true)) = (lease.leads_until(), self.view.serves(publisher.gating)) else {
-                publisher.rest();
-                continue;
-            };
             let has_own_target = publisher.gating == Gating::UpgradeGate && inventory.policy.target_version.is_some();
             let own_target = has_own_target.then(|| judge(&inventory, Aim::Policy, now));
+            let report = own_target.as_ref().unwrap_or(&next_minor);
+            let (Some(until), Some(true)) = (lease.leads_until(), self.view.serves(publisher.gating)) else {
+                publisher.rest(report.target);
+                continue;
+            };
             let judged = Judged {
-                report: own_target.as_ref().unwrap_or(&next_minor),
+                report,
                 now,
                 report_only: self.settings.report_only,
                 is_overdue: self.settings.degraded_after.map(|_| degraded_at.is_some_and(|at| at <= Instant::now())),
@@ -180,7 +193,7 @@ impl Controller {
             return;
         }
         info!("neither ClusterOperator nor UpgradeGate is served: standing by");
-        self.publishers.iter_mut().for_each(Publisher::rest);
+        self.publishers.iter_mut().for_each(|publisher| publisher.rest(None));
         self.unreadable_since = None;
         if let Some(elector) = self.elector.take() {
             elector.resign().await;

@@ -61,8 +61,9 @@ impl Publisher {
         }
     }
 
-    /// Another replica is writing, or the API is gone.
-    pub fn rest(&mut self) {
+    /// Another replica is writing, or the API is gone. `target` is what would be judged.
+    pub fn rest(&mut self, target: Option<Minor>) {
+        self.last_target = target.or(self.last_target);
         (self.known, self.last_verdict, self.override_until, self.failure) = (None, None, None, None);
     }
 

@@ -16,9 +16,6 @@ use crate::sources::platform::{CLUSTER_OPERATORS, OURS, Published};
 use crate::sources::policy::{NAME, UPGRADE_GATES, UpgradeGate};
 use crate::sources::{Feed, Store, olm_v0};
 
-/// Keeps the object far below etcd's limit on any cluster. `check` lists them all.
-const MAX_LISTED: usize = 100;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gating {
     ClusterOperator,
@@ -120,11 +117,21 @@ impl Status {
             unlimited: report.unlimited,
             verdict: report.verdict,
             blockers: report.blockers().count(),
-            findings: report.findings.iter().take(MAX_LISTED).cloned().collect(),
-            errors: report.errors.iter().take(MAX_LISTED).cloned().collect(),
+            findings: listed(&report.findings),
+            errors: listed(&report.errors),
             sources: report.sources.clone(),
         }
     }
+}
+
+/// A status that etcd refuses would leave the last answer standing, so its lists are cut by count
+/// and by size. `check` lists everything.
+fn listed<T: Clone + Serialize>(items: &[T]) -> Vec<T> {
+    let mut room: usize = 200 << 10;
+    let fits = |item: &&T| {
+        room.checked_sub(serde_json::to_vec(item).map_or(0, |json| json.len())).map(|left| room = left).is_some()
+    };
+    items.iter().take(100).take_while(fits).cloned().collect()
 }
 
 /// The CustomResourceDefinition of `UpgradeGate`.

@@ -6,19 +6,20 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tracing::{info, warn};
 
+use super::fetcher::{Fetched, Fetcher};
 use super::follow::{Task, Update, follow};
-use super::pace::Backoff;
 use super::status::Gating;
 use crate::cluster::{Cluster, Error};
 use crate::gate::Inventory;
 use crate::object::Key;
-use crate::read::live::{self, FETCHES_AT_ONCE};
-use crate::sources::{Access, Feed, Fetch, Fragment, Role, Selection, State, Store};
+use crate::read::live;
+use crate::sources::{Access, Feed, Fetch, Role, Selection, State, Store};
 
-enum Message {
-    /// The number tells a follower from the one that it replaced.
-    Follower(Feed, u64, Update),
-    Fetched(Fetch, Result<Option<Box<dyn Fragment>>, Error>),
+struct Message {
+    feed: Feed,
+    /// Tells a follower from the one that it replaced.
+    number: u64,
+    update: Update,
 }
 
 struct Follower {
@@ -37,11 +38,7 @@ pub struct View {
     receiver: mpsc::UnboundedReceiver<Message>,
     followers: BTreeMap<&'static str, Follower>,
     started: u64,
-    fetching: BTreeMap<Key, Task>,
-    /// Fetches that wait for `retry_at`, so that one bad object does not starve the rest.
-    failed: BTreeSet<Key>,
-    retry_at: Option<Instant>,
-    backoff: Backoff,
+    fetcher: Fetcher,
     unsettled_since: Option<Instant>,
 }
 
@@ -49,6 +46,7 @@ impl View {
     pub fn new(cluster: Cluster, selection: Selection) -> Self {
         let (sender, receiver) = mpsc::unbounded_channel();
         Self {
+            fetcher: Fetcher::new(cluster.clone()),
             cluster,
             selection,
             store: Store::default(),
@@ -56,10 +54,6 @@ impl View {
             receiver,
             followers: BTreeMap::new(),
             started: 0,
-            fetching: BTreeMap::new(),
-            failed: BTreeSet::new(),
-            retry_at: None,
-            backoff: Backoff::default(),
             unsettled_since: None,
         }
     }
@@ -82,7 +76,7 @@ impl View {
     }
 
     pub fn next_retry(&self) -> Option<Instant> {
-        self.retry_at
+        self.fetcher.retry_at()
     }
 
     /// Starts the grace period anew, and with `retry` cuts every backoff short.
@@ -93,8 +87,7 @@ impl View {
             for (feed, is_served) in stuck.map(|follower| (follower.feed, follower.is_served)).collect::<Vec<_>>() {
                 self.start(feed, is_served);
             }
-            self.fetching.clear();
-            self.failed.clear();
+            self.fetcher = Fetcher::new(self.cluster.clone());
         }
     }
 
@@ -126,7 +119,7 @@ impl View {
     fn start(&mut self, feed: Feed, is_served: Option<bool>) {
         self.started += 1;
         let (number, sender) = (self.started, self.sender.clone());
-        let tell = move |update: Update| drop(sender.send(Message::Follower(feed, number, update)));
+        let tell = move |update: Update| drop(sender.send(Message { feed, number, update }));
         let _task = Task::spawn(follow(self.cluster.clone(), feed, is_served == Some(true), tell));
         self.followers.insert(feed.spec.name, Follower { feed, number, is_served, _task });
     }
@@ -142,27 +135,9 @@ impl View {
                 self.store.retain(feed, |key| keys.contains(key));
             }
         }
-        if self.retry_at.take_if(|at| *at <= Instant::now()).is_some() {
-            self.failed.clear();
-        }
         let missing: Vec<Fetch> = fetches.into_iter().filter(|fetch| !self.store.has(fetch)).collect();
         let is_whole = missing.is_empty();
-        if is_whole {
-            self.backoff = Backoff::default();
-        }
-        for fetch in missing {
-            if self.fetching.len() < FETCHES_AT_ONCE
-                && !self.fetching.contains_key(&fetch.key)
-                && !self.failed.contains(&fetch.key)
-            {
-                let (cluster, sender, key) = (self.cluster.clone(), self.sender.clone(), fetch.key.clone());
-                let task = Task::spawn(async move {
-                    let result = live::fetch(&cluster, &fetch).await;
-                    drop(sender.send(Message::Fetched(fetch, result)));
-                });
-                self.fetching.insert(key, task);
-            }
-        }
+        self.fetcher.want(missing);
         is_whole
     }
 
@@ -170,33 +145,31 @@ impl View {
     pub async fn changes(&mut self) -> usize {
         let mut total = None;
         loop {
-            let message = match total {
-                Some(total) if self.receiver.is_empty() => return total,
-                _ => self.receiver.recv().await,
-            };
-            if let Some(changes) = message.and_then(|message| self.apply(message)) {
-                total = Some(total.unwrap_or(0) + changes);
+            if let Some(total) = total.filter(|_| self.receiver.is_empty()) {
+                return total;
             }
+            let changes = tokio::select! {
+                Some(message) = self.receiver.recv() => self.apply(message),
+                (fetch, result) = self.fetcher.next() => self.fetched(fetch, result),
+            };
+            total = changes.map(|changes| total.unwrap_or(0) + changes).or(total);
         }
     }
 
-    fn apply(&mut self, message: Message) -> Option<usize> {
-        let (feed, update) = match message {
-            Message::Follower(feed, number, update) if self.followers.get(feed.spec.name)?.number == number => {
-                (feed, update)
-            }
-            Message::Follower(..) => return None,
-            Message::Fetched(fetch, result) => {
-                self.fetched(fetch, result);
-                return Some(0);
-            }
-        };
+    /// `None` if the picture is as it was.
+    fn apply(&mut self, Message { feed, number, update }: Message) -> Option<usize> {
+        self.followers.get(feed.spec.name).filter(|follower| follower.number == number)?;
         match update {
             Update::Changed(key, record) => {
                 let is_echo = Gating::ALL.iter().any(|gating| gating.feed().spec.name == feed.spec.name);
                 return self.store.put(feed, key, String::new(), record).then_some(usize::from(!is_echo));
             }
-            Update::Served => self.discovered(feed, true)?,
+            Update::Served => {
+                self.discovered(feed, true)?;
+                if *self.store.state(feed) == State::Absent {
+                    self.store.set_state(feed, State::Unread);
+                }
+            }
             Update::Absent if *self.store.state(feed) == State::Absent => return None,
             Update::Absent => {
                 self.discovered(feed, false);
@@ -231,17 +204,15 @@ impl View {
         (*self.store.state(feed) != live::unreadable(error)).then(|| warn!("{error}; retrying"))
     }
 
-    fn fetched(&mut self, Fetch { feed, key, stamp }: Fetch, result: Result<Option<Box<dyn Fragment>>, Error>) {
-        self.fetching.remove(&key);
+    /// Only the last fetch of a round wakes the loop, whose step costs as much as there are objects.
+    fn fetched(&mut self, Fetch { feed, key, stamp }: Fetch, result: Fetched) -> Option<usize> {
         match result {
-            Ok(Some(record)) => {
-                self.store.put(feed, key, stamp, Some(record));
-                if self.failed.is_empty() {
+            Ok(record) => {
+                self.store.put(feed, key, stamp, record);
+                if !self.fetcher.has_failures() {
                     self.store.set_state(feed, State::Read);
                 }
-                return;
             }
-            Ok(None) => {}
             // One failure speaks for a round of them, or each Secret would rewrite the message.
             Err(error) if !matches!(self.store.state(feed), State::Unreadable { .. }) => {
                 self.complain(feed, &error);
@@ -249,9 +220,6 @@ impl View {
             }
             Err(_) => {}
         }
-        self.failed.insert(key);
-        if self.retry_at.is_none() {
-            self.retry_at = Some(Instant::now() + self.backoff.pause());
-        }
+        self.fetcher.is_idle().then_some(0)
     }
 }

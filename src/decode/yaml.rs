@@ -122,6 +122,10 @@ impl Stream<'_> {
                 }
             }
         }
+        // kubectl writes a list's kind after its items, and nothing else shows that YAML was cut.
+        if is_list && !list.api_version.is_empty() && !list.kind.ends_with("List") {
+            return Err(self.error("the list ends without its `kind: List`; is the file cut short?"));
+        }
         if is_list {
             self.spent.set(0);
         } else {
@@ -176,11 +180,14 @@ impl Stream<'_> {
             }
             _ if depth >= MAX_DEPTH => return Err(self.error(too_deep())),
             Event::SequenceStart { .. } => {
-                let mut items = Vec::new();
+                let mut json = String::from("[");
                 loop {
                     match self.next()? {
-                        Event::SequenceEnd { .. } => break format!("[{}]", items.join(",")),
-                        item => items.push(self.node(item, depth + 1)?),
+                        Event::SequenceEnd { .. } => break json + "]",
+                        item => {
+                            json.push_str(if json.len() > 1 { "," } else { "" });
+                            json.push_str(&self.node(item, depth + 1)?);
+                        }
                     }
                 }
             }

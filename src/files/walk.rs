@@ -1,14 +1,15 @@
 //! Opens each path, and spreads the files over the cores.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use flate2::read::MultiGzDecoder;
 use indicatif::ProgressBar;
 
-use super::{Error, layout};
+use super::Error;
+use super::layout::{self, MustGathers};
 use crate::decode::{self, Document};
 
 /// The most that one file or archive may hold, once inflated.
@@ -51,21 +52,33 @@ pub fn all<T: Send>(paths: &[PathBuf], plurals: Option<&[&str]>, visit: &Visit<'
         let mut here = Found::new(place(path));
         let mut listed = if path != "-" && path.is_dir() { below(path)? } else { vec![path.clone()] };
         let within = |file: &'_ PathBuf| file.strip_prefix(path).unwrap_or(file).to_owned();
-        if listed.iter().any(|file| layout::marks_must_gather(&within(file))) {
-            listed.retain(|file| layout::is_gathered(&within(file), plurals));
-            (here.is_must_gather, here.is_blank) = (true, false);
+        let mut gathers = MustGathers::default();
+        listed.iter().for_each(|file| gathers.note(&within(file)));
+        listed.retain(|file| gathers.wants(&within(file), plurals));
+        (here.is_must_gather, here.is_blank) = (gathers.any(), !gathers.any());
+        for file in listed.extract_if(.., |file| file != path && (layout::is_archive(file) || size(file) == Some(0))) {
+            let why = if layout::is_archive(&file) {
+                "is an archive, and is read only if named by itself"
+            } else {
+                "is empty; did the command that wrote it fail?"
+            };
+            let _ = writeln!(io::stderr(), "warning: {} {why}", crate::text::printable(&place(&file)));
         }
         files.extend(listed.into_iter().map(|file| (index, file)));
         found.push(here);
     }
 
-    let size = |file: &PathBuf| file.metadata().ok().filter(|meta| meta.is_file()).map(|meta| meta.len());
     let progress = crate::progress::bytes("Reading", files.iter().map(|(_, file)| size(file)).sum());
     let reader = Reader { plurals, visit, progress };
     for (&(index, _), result) in files.iter().zip(on_all_cores(&files, |(_, file)| reader.file(file))) {
         found[index].absorb(result?);
     }
     Ok(found)
+}
+
+/// `None` for what is no regular file, such as a pipe.
+fn size(file: &Path) -> Option<u64> {
+    file.metadata().ok().filter(|meta| meta.is_file()).map(|meta| meta.len())
 }
 
 fn below(directory: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -76,7 +89,12 @@ fn below(directory: &Path) -> Result<Vec<PathBuf>, Error> {
         walkdir::WalkDir::new(directory).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible)
     {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && layout::is_data(entry.path()) => files.push(entry.into_path()),
+            Ok(entry)
+                if entry.file_type().is_file()
+                    && (layout::is_data(entry.path()) || layout::is_archive(entry.path())) =>
+            {
+                files.push(entry.into_path())
+            }
             Ok(_) => {}
             // A link back up the tree leads to files that are read anyway.
             Err(error) if error.loop_ancestor().is_some() => {}
@@ -143,7 +161,7 @@ impl<T> Reader<'_, T> {
     fn archive(&self, input: impl Read, place: &str) -> Result<Found<T>, Error> {
         let failed = |error: io::Error| Error::new(place, format!("broken archive: {error}"));
         let mut found = Found::new(place.to_owned());
-        let mut entries = Vec::new();
+        let (mut entries, mut gathers) = (Vec::new(), MustGathers::default());
         let mut archive = tar::Archive::new(input);
         for entry in archive.entries().map_err(failed)? {
             let entry = entry.map_err(failed)?;
@@ -151,18 +169,17 @@ impl<T> Reader<'_, T> {
             if !entry.header().entry_type().is_file() || !layout::is_data(&path) {
                 continue;
             }
-            found.is_must_gather |= layout::marks_must_gather(&path);
-            let is_gathered = layout::is_gathered(&path, self.plurals);
-            if is_gathered || !found.is_must_gather {
+            gathers.note(&path);
+            if gathers.wants(&path, self.plurals) {
                 let result = self.stream(inflated(entry).map_err(failed)?, format!("{place}: {}", path.display()));
-                entries.push((is_gathered, result));
+                entries.push((path, result));
             }
         }
         // The checksum is at the very end, and an archive cut between two entries looks whole without it.
         io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(failed)?;
-        found.is_blank = !found.is_must_gather;
-        for (is_gathered, result) in entries {
-            if is_gathered || !found.is_must_gather {
+        (found.is_must_gather, found.is_blank) = (gathers.any(), !gathers.any());
+        for (path, result) in entries {
+            if gathers.wants(&path, self.plurals) {
                 found.absorb(result?);
             }
         }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Operator;
 use super::version::Minor;
 use crate::report::Severity;
+use crate::text::brief;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 pub enum FindingType {
@@ -102,9 +103,10 @@ impl Finding {
         };
         Self {
             namespace: operator.key.namespace.clone(),
-            package: operator.package.clone(),
-            version: operator.version.clone(),
-            channel: subscription.map(|it| it.channels.join(", ")).filter(|channels| !channels.is_empty()),
+            // What an object says of itself has no bound, and findings must fit into a status.
+            package: operator.package.as_deref().map(|package| brief(package, 253)),
+            version: operator.version.as_deref().map(|version| brief(version, 253)),
+            channel: subscription.map(|it| brief(&it.channels.join(", "), 253)).filter(|channels| !channels.is_empty()),
             approval: subscription.and_then(|it| it.approval.clone()),
             remedy: Some(remedy),
             ..Self::new(

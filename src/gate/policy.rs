@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
+use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use super::range::Range;
@@ -206,10 +207,16 @@ impl Policy {
 }
 
 impl PolicyCeiling {
-    /// A version that cannot be read may be any version, so the ceiling applies to it.
+    /// A version that cannot be read may be any version, so the ceiling applies to it. The suffix
+    /// of `4.16.0-202401` may mark a pre-release or a build, so that counts as either.
     fn matches(&self, operator: &Operator) -> bool {
+        let readings = |version: Version| [Version::new(version.major, version.minor, version.patch), version];
         let in_range = |range: &Range| {
-            operator.version.as_deref().and_then(version::lenient).is_none_or(|version| range.matches(&version))
+            operator
+                .version
+                .as_deref()
+                .and_then(version::lenient)
+                .is_none_or(|version| readings(version).iter().any(|it| range.matches(it)))
         };
         operator.package.as_ref() == Some(&self.package) && self.versions.as_ref().is_none_or(in_range)
     }

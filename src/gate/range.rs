@@ -55,8 +55,7 @@ struct Bound {
 }
 
 impl Range {
-    /// Pre-releases count by their order. Helm would leave them out, but `4.16.0-202401` is how
-    /// many released operators are numbered.
+    /// Pre-releases count by their order. Helm would leave them out.
     pub fn matches(&self, version: &Version) -> bool {
         self.alternatives.iter().any(|bounds| bounds.iter().all(|bound| bound.holds(version)))
     }

@@ -123,6 +123,24 @@ fn a_waiver_lifts_one_version_up_to_a_target_until_a_date() {
 }
 
 #[test]
+fn a_policy_ceiling_applies_wherever_the_version_may_be_in_range() {
+    for (version, range, applies) in [
+        ("4.16.0-202401", "4.16.x", true),
+        ("1.6.0-rc1", "<1.6.0", true),
+        ("nightly", "<1", true),
+        ("1.6.0", "<1.6.0", false),
+    ] {
+        let policy =
+            Policy::parse(&json!({"ceilings": [{"package": "app", "versions": range, "maxVersion": "4.18"}]})).unwrap();
+        assert_eq!(
+            policy.ceiling_of(&Operator { version: Some(version.into()), ..csv("app", None) }).is_some(),
+            applies,
+            "{version}"
+        );
+    }
+}
+
+#[test]
 fn a_target_that_has_been_reached_is_ignored_with_a_warning() {
     let with = |target: &str| cluster("4.18.9", vec![csv("app", Some("4.19"))], json!({"targetVersion": target}));
     assert_eq!(summary(&with("1.33")), "Blocked Incompatible/blocking 4.19");

@@ -18,6 +18,7 @@ use tokio::sync::Semaphore;
 
 use crate::cluster::Cluster;
 use crate::gate::policy::Policy;
+use crate::gate::version::Release;
 use crate::gate::{self, Aim, Question, Report, Verdict, message};
 use crate::object::Key;
 use crate::read;
@@ -46,6 +47,8 @@ pub struct Hook {
 #[serde(rename_all = "camelCase")]
 struct BeforeClusterUpgrade {
     cluster: ClusterObject,
+    #[serde(default)]
+    from_kubernetes_version: String,
     to_kubernetes_version: String,
 }
 
@@ -103,10 +106,17 @@ async fn before_cluster_upgrade(
     let held = |why: String| {
         (true, format!("The upgrade is held, because the cluster could not be checked: {}", brief(&why, 700)))
     };
-    let (holds, message) = match tokio::time::timeout(hook.deadline, hook.judge(&request)).await {
-        Ok(Ok(report)) => (report.verdict != Verdict::Upgradeable, message::condition(&report)),
-        Ok(Err(error)) => held(error.to_string()),
-        Err(_) => held(format!("it was not read within {:?}", hook.deadline)),
+    let [from, to] = [&request.from_kubernetes_version, &request.to_kubernetes_version]
+        .map(|version| version.parse::<Release>().ok().map(|it| it.minor));
+    // A patch may be what repairs a cluster that cannot be read.
+    let (holds, message) = if from.is_some() && from == to {
+        (false, "This is a patch update, which no operator blocks.".to_owned())
+    } else {
+        match tokio::time::timeout(hook.deadline, hook.judge(&request)).await {
+            Ok(Ok(report)) => (report.verdict != Verdict::Upgradeable, message::condition(&report)),
+            Ok(Err(error)) => held(error.to_string()),
+            Err(_) => held(format!("it was not read within {:?}", hook.deadline)),
+        }
     };
     let cluster = brief(&request.cluster.metadata.to_string(), 200);
     tracing::info!(cluster, holds, "{}", message.lines().next().unwrap_or_default());

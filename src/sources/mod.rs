@@ -113,7 +113,7 @@ impl Selection {
             self.gaps(source, store, &mut inventory);
             source.join(store, &mut inventory);
         }
-        platform::assume(self.assumed.as_ref().or(store.origin.assumed.as_ref()), &mut inventory);
+        platform::assume(self.assumed.as_ref().or(store.origin.assumed.as_ref()), store, &mut inventory);
         inventory.sources = SOURCES.iter().map(|source| self.summary(*source, store, &inventory)).collect();
         inventory
     }
@@ -149,7 +149,10 @@ impl Selection {
             }
         }
         for fetch in source.fetches(store).into_iter().filter(|fetch| !store.has(fetch)) {
-            report(fetch.feed, format!("{} {} could not be found", fetch.feed.spec.resource.kind, fetch.key));
+            report(
+                fetch.feed,
+                format!("{} {} is missing, or has not been read yet", fetch.feed.spec.resource.kind, fetch.key),
+            );
         }
         for feed in source.feeds().into_iter().filter(|feed| feed.spec.role == Role::Required) {
             for key in store.conflicts(feed) {

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::properties::{AUTHORED, Dialect, Properties, RESOLVED};
-use super::{Access, Feed, Record, Role, Source, Spec, Store, text};
+use super::{Access, Feed, Record, Role, Source, Spec, State, Store, text};
 use crate::gate::version::{self, Minor, Release};
 use crate::gate::{self, Advice, Inventory, Operator};
 use crate::object::{Key, Meta, Object, Resource};
+use crate::text::some_of;
 
 pub const CSVS: &Resource =
     &Resource::new("operators.coreos.com/v1alpha1", "ClusterServiceVersion", "clusterserviceversions");
@@ -33,6 +34,19 @@ impl Source for OlmV0 {
         for (key, subscription) in store.all::<Subscription>() {
             subscriptions
                 .extend(subscription.installed.as_deref().map(|csv| ((key.namespace.as_str(), csv), subscription)));
+        }
+        let is_found = |key: &Key| store.get::<Csv>(key).is_some() || store.get::<CsvCopy>(key).is_some();
+        let mut missing: Vec<Key> = subscriptions
+            .keys()
+            .map(|&(namespace, csv)| Key::new(namespace, csv))
+            .filter(|key| !is_found(key))
+            .collect();
+        if !missing.is_empty() && !matches!(store.state_of::<Csv>(), State::Unreadable { .. }) {
+            missing.sort();
+            inventory.notes.push(format!(
+                "Subscriptions name CSVs that were not found, and so were not judged: {}.",
+                some_of(&missing, 5)
+            ));
         }
         let orphans = store.all::<CsvCopy>().filter(|(key, _)| store.get::<Csv>(key).is_none());
         for (key, csv) in store.all::<Csv>().chain(orphans.map(|(key, copy)| (key, &copy.0))) {

@@ -200,7 +200,7 @@ fn needs_secrets(store: &Store) -> bool {
     let sets = strictest_sets(store);
     platform::is_openshift(store)
         && matches!(store.state_of::<ObjectSet>(), State::Read | State::Absent)
-        && store.all::<Extension>().any(|(key, _)| !sets.contains_key(key.name.as_str()))
+        && store.all::<Extension>().any(|(key, it)| it.bundle.is_some() && !sets.contains_key(key.name.as_str()))
 }
 
 impl Record for Index {

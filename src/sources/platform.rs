@@ -70,10 +70,11 @@ impl Source for Platform {
     }
 }
 
-/// Takes `--current` where the input gave no version.
-pub fn assume(assumed: Option<&Release>, inventory: &mut Inventory) {
+/// Takes `--current` where the input gave no version. It does not paper over one that could not be read.
+pub fn assume(assumed: Option<&Release>, store: &Store, inventory: &mut Inventory) {
+    let states = [store.state_of::<ClusterVersion>(), store.state_of::<ServerVersion>()];
     match (assumed, &inventory.cluster) {
-        (Some(assumed), None) => {
+        (Some(assumed), None) if !states.iter().any(|state| matches!(state, State::Unreadable { .. })) => {
             let release = match inventory.platform.filter(|&platform| platform != assumed.minor.platform()) {
                 Some(platform) => assumed.minor.on(platform).map(Release::from),
                 None => Some(assumed.clone()),

@@ -48,6 +48,7 @@ fn the_revision_that_runs_is_the_one_that_counts() {
         (&["superseded", "superseded", "deployed"], Some("10")),
         (&["superseded", "pending-upgrade"], Some("8")),
         (&["superseded", "uninstalled"], None),
+        (&["superseded", "superseded", "failed"], Some("9")),
         (&["failed"], None),
     ] {
         let release = |revision: u32| json!({"chart": {"metadata": {"version": revision.to_string()}}}).to_string();
@@ -76,10 +77,10 @@ fn a_manifest_is_searched_however_it_is_written() {
 #[test]
 fn a_release_that_inflates_without_end_is_refused() {
     let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    (0..65).for_each(|_| bomb.write_all(&vec![b' '; 1 << 20]).unwrap());
+    (0..33).for_each(|_| bomb.write_all(&vec![b' '; 1 << 20]).unwrap());
     assert_eq!(
         chart(&bomb.finish().unwrap()),
-        Chart::Invalid("its stored release inflates past the limit of 64 MiB".into())
+        Chart::Invalid("its stored release inflates past the limit of 32 MiB".into())
     );
 }
 

@@ -6,22 +6,25 @@ use crate::decode::{self, Document};
 use crate::gate::StoredApi;
 use crate::object::{Object, group_of};
 
+/// No server stores a larger object, and parsing one costs many times its size.
+const MAX_PARSED: usize = 3 << 19;
+
 /// Only types and names are kept: a manifest may hold Secrets.
 pub fn unstable_apis(manifest: &str) -> Result<Vec<StoredApi>, String> {
     let mut found: BTreeMap<(String, String), Vec<String>> = BTreeMap::new();
     let mut note = |document: Document<'_>| {
         let object = Object::new(document.json);
         if is_unstable(&object.api_version) {
-            let name = object.meta().map(|meta| meta.name.owned()).unwrap_or_default();
+            let name = object.meta().map(|meta| crate::text::brief(&meta.name.into_cow(), 253)).unwrap_or_default();
             found.entry((object.api_version.into_owned(), object.kind.into_owned())).or_default().push(name);
         }
         Ok(())
     };
     // Most of a large manifest is CRDs and ConfigMaps, which are not worth parsing.
     for (index, document) in manifest.split("\n---").enumerate().filter(|(_, document)| mentions_unstable(document)) {
-        let mut is_read = decode::documents(document.as_bytes(), &mut note).is_ok();
+        let mut is_read = document.len() <= MAX_PARSED && decode::documents(document.as_bytes(), &mut note).is_ok();
         if !is_read {
-            // Helm's parser lets through what a strict one does not, such as a repeated key.
+            // Helm's parser lets through what a strict one does not, such as a repeated key. The type is enough.
             let field = |name: &str| document.lines().rev().find_map(|line| line.strip_prefix(name));
             if let (Some(api_version), Some(kind)) = (field("apiVersion:"), field("kind:")) {
                 is_read =

@@ -68,12 +68,12 @@ pub fn histories(store: &Store) -> impl Iterator<Item = Vec<(&Key, &Revision)>> 
     })
 }
 
-/// The highest deployed revision of each release. An upgrade supersedes the old revision a moment
-/// before it deploys the new one, and the release must not vanish in between.
+/// The highest deployed revision of each release. Helm supersedes the old revision before it deploys
+/// the new one, and a failed rollback leaves it so; the release must not vanish meanwhile.
 fn running(store: &Store) -> impl Iterator<Item = (&Key, &Revision)> {
     histories(store).filter_map(|history| {
         let newest = |status: &str| history.iter().find(|(_, revision)| revision.status == status).copied();
-        let is_moving = matches!(history.first()?.1.status.as_str(), "pending-upgrade" | "pending-rollback");
+        let is_moving = matches!(history.first()?.1.status.as_str(), "pending-upgrade" | "pending-rollback" | "failed");
         newest("deployed").or_else(|| newest("superseded").filter(|_| is_moving))
     })
 }

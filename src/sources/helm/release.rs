@@ -13,7 +13,7 @@ use crate::object::{Object, Resource, Text};
 pub const SECRETS: &Resource = &Resource::new("v1", "Secret", "secrets");
 
 /// A Secret holds 1 MiB, and real releases inflate to less than twenty times that.
-const MAX_INFLATED: u64 = 64 << 20;
+const MAX_INFLATED: u64 = 32 << 20;
 
 /// One value of a Secret.
 #[derive(Default, PartialEq)]
