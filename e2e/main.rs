@@ -8,6 +8,7 @@ mod faults;
 mod hook;
 mod invariant;
 mod packaging;
+mod plan;
 mod policy;
 mod snapshot;
 mod sources;

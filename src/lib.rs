@@ -11,6 +11,7 @@ mod files;
 mod gate;
 mod hook;
 mod object;
+mod plan;
 mod progress;
 mod read;
 mod report;

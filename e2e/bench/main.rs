@@ -6,12 +6,14 @@ mod cluster;
 mod files;
 mod measure;
 mod operators;
+mod plan;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;
 
-const BENCHMARKS: &[(&str, fn())] = &[("cluster", cluster::run), ("files", files::run), ("verify", verify::run)];
+const BENCHMARKS: &[(&str, fn())] =
+    &[("cluster", cluster::run), ("files", files::run), ("plan", plan::run), ("verify", verify::run)];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

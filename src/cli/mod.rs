@@ -8,6 +8,7 @@ mod hook;
 mod inventory;
 mod output;
 mod page;
+mod plan;
 mod run;
 mod schema;
 mod snapshot;
@@ -40,6 +41,8 @@ struct Cli {
 enum Command {
     /// May this cluster be upgraded?
     Check(check::Check),
+    /// The ordered steps that reach a later minor
+    Plan(plan::Plan),
     /// Save what check, plan and verify need, to be read later with --from or --baseline
     Snapshot(snapshot::Snapshot),
     /// Did the upgrade work?
@@ -64,6 +67,7 @@ impl Command {
     async fn run(self) -> anyhow::Result<Outcome> {
         match self {
             Self::Check(command) => command.run().await,
+            Self::Plan(command) => command.run().await,
             Self::Run(command) => command.run().await,
             Self::Override(command) => command.run().await,
             Self::Hook(command) => command.run().await,

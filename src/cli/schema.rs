@@ -48,6 +48,7 @@ fn reports() -> schemars::Schema {
     let kinds = [
         of::<crate::gate::Report>(&mut generator, "Report"),
         of::<super::check::FleetReport>(&mut generator, "FleetReport"),
+        of::<crate::plan::Plan>(&mut generator, "Plan"),
         of::<crate::verify::Report>(&mut generator, "VerifyReport"),
     ];
     json_schema!({

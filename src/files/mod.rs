@@ -105,10 +105,12 @@ fn visit<T>(
 }
 
 /// Reduces each document in `paths`, Kubernetes object or not, to what `keep` pushes.
+///
+/// There is one result a path: `None` if `keep` said of none of its documents that it knew them.
 pub fn documents<T: Send>(
     paths: &[PathBuf],
-    keep: impl Fn(&[u8], &mut Vec<T>) -> Result<(), String> + Sync,
-) -> Result<Vec<T>, Error> {
-    let visit = |document: Document<'_>, kept: &mut Vec<T>| keep(document.json, kept).map(|()| true);
-    Ok(walk::all(paths, None, &visit)?.into_iter().flat_map(|found| found.kept).collect())
+    keep: impl Fn(&[u8], &mut Vec<T>) -> Result<bool, String> + Sync,
+) -> Result<Vec<Option<Vec<T>>>, Error> {
+    let visit = |document: Document<'_>, kept: &mut Vec<T>| keep(document.json, kept);
+    Ok(walk::all(paths, None, &visit)?.into_iter().map(|found| found.recognised.then_some(found.kept)).collect())
 }

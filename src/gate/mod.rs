@@ -20,4 +20,4 @@ pub mod version;
 pub use finding::{Finding, FindingType};
 pub use inventory::*;
 pub use limits::Hop;
-pub use verdict::{Aim, Question, Report, Verdict, judge};
+pub use verdict::{Aim, BadTarget, Question, Report, Verdict, judge};

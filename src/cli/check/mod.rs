@@ -10,6 +10,7 @@ pub use self::fleet::FleetReport;
 use super::args::{ClusterArgs, duration};
 use super::inventory::{InventoryArgs, PolicyArgs};
 use super::output::OutputArgs;
+use super::plan::CatalogArgs;
 use crate::gate::version::Release;
 use crate::gate::{self, Aim, Question};
 use crate::report::Outcome;
@@ -20,6 +21,7 @@ Exit codes: 0 upgradeable, 1 blocked, 2 bad usage or an unreadable file, 3 unkno
 Examples:
   upgrade-gate check
   upgrade-gate check --to 4.20 -o markdown
+  upgrade-gate check --catalog 4.18=catalog.json
   upgrade-gate check --from must-gather.tar.gz
   oc get clusterversion,csv,subscriptions.operators.coreos.com -A -o json | upgrade-gate check --from -
   upgrade-gate check --all-contexts";
@@ -40,6 +42,9 @@ pub struct Check {
 
     #[command(flatten)]
     input: InventoryArgs,
+
+    #[command(flatten)]
+    catalogs: CatalogArgs,
 
     #[command(flatten)]
     policy: PolicyArgs,
@@ -79,12 +84,16 @@ impl Check {
     pub async fn run(self) -> anyhow::Result<Outcome> {
         let policy = self.policy.read()?;
         if self.clusters.all_contexts || self.clusters.context.len() > 1 {
+            anyhow::ensure!(self.catalogs.catalog.is_empty(), "--catalog works with one cluster at a time");
             return fleet::run(&self, policy.as_ref()).await;
         }
         let selection = self.input.selection(policy.is_some());
         let reading = self.input.read(&self.clusters.one(self.clusters.context.first()), &selection, &[]).await?;
         let inventory = reading.inventory(&selection, policy.as_ref());
-        let report = gate::judge(&inventory, &self.question())?;
+        let mut report = gate::judge(&inventory, &self.question())?;
+        if let Some(target) = report.target.filter(|_| !self.catalogs.catalog.is_empty()) {
+            crate::plan::advise(&mut report, &self.catalogs.plan(&reading, &inventory, &target.into(), Vec::new())?);
+        }
         self.output.output.print(&report, || render::page(&report))?;
         Ok(report.verdict.outcome())
     }

@@ -1,0 +1,183 @@
+//! The rules of the search, as a table of small worlds.
+
+use serde_json::Value;
+
+use super::world::{World, items, text};
+
+/// The verdict, the steps, and then the type and minor of each finding.
+pub fn outline(plan: &Value) -> String {
+    let step = |step: &Value| {
+        let switch =
+            if step["switchesChannel"] == true { format!("@{}", text(&step["channel"])) } else { String::new() };
+        format!(" {}{}{switch}", if step["action"] == "InstallOperator" { "+" } else { "" }, text(&step["to"]))
+    };
+    let finding = |it: &Value| format!(" | {} {}", text(&it["type"]), text(&it["minor"]));
+    let parts = items(&plan["steps"]).iter().map(step).chain(items(&plan["findings"]).iter().map(finding));
+    format!("{}{}", text(&plan["verdict"]), parts.collect::<String>())
+}
+
+/// Each case is a rule, a target, a world and its outline. Unless the world says otherwise,
+/// `n/a` 1.0.0 is installed and stops at 4.18.
+#[track_caller]
+fn hold(cases: &[(&str, &str, &str, &str)]) {
+    let wrong = cases.iter().filter_map(|(rule, to, world, expected)| {
+        let installed = if world.contains("/a 1.0.0") { "" } else { "installed n/a 1.0.0 max=4.18" };
+        let found = outline(&World::new(&format!("{installed}\n{world}")).plan(to));
+        (found != *expected).then(|| format!("{rule}:\n  expected {expected}\n     found {found}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+#[rustfmt::skip]
+fn steps_are_those_that_olm_takes() {
+    hold(&[
+        ("it stops as soon as it may", "4.19",
+         "4.18 a/stable 1.1.0 replaces=1.0.0 max=4.18; 1.2.0 replaces=1.1.0; 1.3.0 replaces=1.2.0",
+         "Feasible a.v1.1.0 a.v1.2.0 4.19"),
+        ("the edge nearest the head wins, not the highest version", "4.19",
+         "4.18 a/stable 3.0.0 replaces=1.0.0; 2.0.0 replaces=3.0.0 range=<2.0.0",
+         "Feasible a.v2.0.0 4.19"),
+        ("an edge that OLM passes over is no way out", "4.19",
+         "4.18 a/stable 1.1.0 replaces=1.0.0; 1.2.0 replaces=1.1.0 skips=1.0.0 max=4.18",
+         "Blocked | NoUpgradePath 4.19"),
+        ("a skipped bundle is never installed", "4.19",
+         "4.18 a/stable 1.0.0; 1.1.0 replaces=1.0.0; 1.2.0 replaces=1.1.0 skips=1.1.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("nor is a withdrawn one", "4.19",
+         "4.18 a/stable 1.1.0 replaces=1.0.0; 1.2.0 replaces=1.1.0 skips=1.0.0 has=olm.deprecated",
+         "Feasible a.v1.1.0 4.19"),
+        ("an invalid ceiling is passed through", "4.19",
+         "4.18 a/stable 1.1.0 replaces=1.0.0 max=soon; 1.2.0 replaces=1.1.0",
+         "Feasible a.v1.1.0 a.v1.2.0 4.19"),
+        ("an extension may take any edge", "4.19",
+         "installed /a 1.0.0 max=4.18 pinned=1.0.0
+          4.18 a/stable 1.1.0 replaces=1.0.0; 1.2.0 replaces=1.1.0 skips=1.0.0 max=4.18",
+         "Feasible a.v1.1.0 4.19"),
+        ("but none to a bundle with dependencies", "4.19",
+         "installed /a 1.0.0 max=4.18\n4.18 a/stable 1.1.0 replaces=1.0.0 uses=Thing",
+         "Blocked | NoUpgradePath 4.19"),
+        ("the channel is kept at the price of more steps", "4.19",
+         "4.18 a/fast 2.0.0 range=<2.0.0\n4.18 a/stable 1.1.0 replaces=1.0.0 max=4.18; 1.2.0 replaces=1.1.0",
+         "Feasible a.v1.1.0 a.v1.2.0 4.19"),
+        ("then the default channel is", "4.19",
+         "4.18 a/main 1.1.0 replaces=1.0.0 max=4.18; 1.2.0 replaces=1.1.0\n4.18 a/fast 2.0.0 range=<2.0.0",
+         "Feasible a.v1.1.0@main a.v1.2.0 4.19"),
+        ("a Subscription that names no channel starts with the default", "4.19",
+         "installed n/a 1.0.0 max=4.18 channel=\n4.18 a/main 1.1.0 replaces=1.0.0\n4.18 a/fast 2.0.0 range=<2.0.0",
+         "Feasible a.v1.1.0 4.19"),
+        ("what later catalogs forget is moved in time", "4.20",
+         "installed n/a 1.0.0 max=4.19\n4.18 a/stable 1.1.0 replaces=1.0.0 max=4.19\n4.19 a/stable 2.0.0 replaces=1.1.0",
+         "Feasible a.v1.1.0 4.19 a.v2.0.0 4.20"),
+        ("even if no ceiling forces it", "4.19",
+         "installed n/a 1.0.0\n4.18 a/stable 1.0.0; 1.1.0 replaces=1.0.0\n4.19 a/stable 2.0.0 replaces=1.1.0",
+         "Feasible a.v1.1.0 4.19"),
+        ("work between two EUS releases is done up front", "4.20",
+         "installed n/a 1.0.0 max=4.19\n4.18,4.19 a/stable 2.0.0 replaces=1.0.0",
+         "Feasible a.v2.0.0 4.19 4.20"),
+        ("other work is done no sooner than needed", "4.21",
+         "installed n/a 1.0.0 max=4.20\n4.18,4.19,4.20 a/stable 2.0.0 replaces=1.0.0",
+         "Feasible 4.19 4.20 a.v2.0.0 4.21"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn requirements_hold_at_every_step() {
+    hold(&[
+        ("what is required goes first", "4.19",
+         "installed z/b 1.0.0\n4.18 a/stable 2.0.0 replaces=1.0.0 requires=b:>=2.0.0\n4.18 b/stable 1.0.0; 2.0.0 replaces=1.0.0",
+         "Feasible b.v2.0.0 a.v2.0.0 4.19"),
+        ("even where any order would do", "4.19",
+         "installed z/b 1.0.0 max=4.18\n4.18 a/stable 2.0.0 replaces=1.0.0 requires=b:>=1.0.0\n4.18 b/stable 2.0.0 replaces=1.0.0",
+         "Feasible b.v2.0.0 a.v2.0.0 4.19"),
+        ("so does the provider of an API", "4.19",
+         "installed z/b 1.0.0\n4.18 a/stable 2.0.0 replaces=1.0.0 uses=Key\n4.18 b/stable 1.0.0; 2.0.0 replaces=1.0.0 provides=Key",
+         "Feasible b.v2.0.0 a.v2.0.0 4.19"),
+        ("unless it would leave its range", "4.19",
+         "installed n/a 1.0.0 requires=b:<2.0.0\ninstalled z/b 1.0.0 max=4.18
+          4.18 a/stable 1.0.0 requires=b:<2.0.0; 2.0.0 replaces=1.0.0 requires=b:<3.0.0\n4.18 b/stable 2.0.0 replaces=1.0.0",
+         "Feasible a.v2.0.0 b.v2.0.0 4.19"),
+        ("operators in lockstep move in one InstallPlan", "4.19",
+         "installed n/a 1.0.0 max=4.18 requires=b:1.0.0\ninstalled n/b 1.0.0
+          4.18 a/stable 2.0.0 replaces=1.0.0 requires=b:2.0.0\n4.18 b/next 1.0.0; 2.0.0 replaces=1.0.0",
+         "Feasible b.v2.0.0@next a.v2.0.0 4.19"),
+        ("OLM passes over an edge that breaks a range in its namespace", "4.19",
+         "installed n/b 1.0.0 requires=a:<2.0.0\n4.18 b/stable 1.0.0 requires=a:<2.0.0
+          4.18 a/stable 1.1.0 replaces=1.0.0; 2.0.0 replaces=1.1.0 range=<2.0.0",
+         "Feasible a.v1.1.0 4.19"),
+        ("but does not see a range in another", "4.19",
+         "installed z/b 1.0.0 requires=a:<2.0.0\n4.18 b/stable 1.0.0 requires=a:<2.0.0
+          4.18 a/stable 1.1.0 replaces=1.0.0; 2.0.0 replaces=1.1.0 range=<2.0.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("a new requirement is installed, and its own ceiling counts", "4.20",
+         "4.18,4.19 a/stable 2.0.0 replaces=1.0.0 requires=b:>=1.0.0\n4.18,4.19 c/stable 1.0.0
+          4.18 b/stable 1.0.0 max=4.19 requires=c:>=1.0.0\n4.19 b/stable 2.0.0 replaces=1.0.0",
+         "Feasible +c.v1.0.0 +b.v1.0.0 a.v2.0.0 4.19 b.v2.0.0 4.20"),
+        ("a package that no catalog has holds its dependent", "4.19",
+         "4.18 a/stable 2.0.0 replaces=1.0.0 requires=b:>=1.0.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("what cannot be checked is said", "4.19",
+         "4.18 a/stable 2.0.0 replaces=1.0.0 uses=Key has=olm.constraint",
+         "Feasible a.v2.0.0 4.19 | UnverifiedDependency 4.18"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn gaps_and_flaws_are_named_and_never_guessed_at() {
+    hold(&[
+        ("the steps go as far as they can", "4.21",
+         "4.18,4.19,4.20 a/stable 2.0.0 replaces=1.0.0 max=4.19",
+         "Blocked a.v2.0.0 4.19 | NoUpgradePath 4.20"),
+        ("an edge in the next catalog comes too late", "4.19",
+         "4.18 a/stable 1.0.0 max=4.18\n4.19 a/stable 2.0.0 replaces=1.0.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("a missing catalog that matters", "4.20",
+         "4.18 a/stable 2.0.0 replaces=1.0.0 max=4.19",
+         "Unknown a.v2.0.0 4.19 | Incompatible 4.20"),
+        ("an earlier one matters too", "4.20",
+         "installed n/a 1.0.0 max=4.19\n4.19 a/stable 1.0.0 max=4.19",
+         "Unknown 4.19 | Incompatible 4.20"),
+        ("so does that of another CatalogSource", "4.19",
+         "installed n/a 1.0.0 max=4.18 source=other\ninstalled n/b 1.0.0\n4.18 b/stable 1.0.0",
+         "Unknown | MissingFromCatalog 4.18 | Incompatible 4.19"),
+        ("but not a package that its own catalog lacks", "4.19",
+         "installed n/b 1.0.0\n4.18 b/stable 1.0.0",
+         "Blocked | NoUpgradePath 4.19 | MissingFromCatalog 4.18"),
+        ("a missing catalog that does not matter", "4.20", "installed n/a 1.0.0", "Feasible 4.19 4.20"),
+        ("no Subscription", "4.19",
+         "installed n/a 1.0.0 max=4.18 channel=none\ninstalled n/b 1.0.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("no Subscription in the dump at all", "4.19",
+         "installed n/a 1.0.0 max=4.18 channel=none\n4.18 a/stable 2.0.0 replaces=1.0.0",
+         "Unknown | Incompatible 4.19"),
+        ("a package, a channel and a version that later catalogs lack", "4.20",
+         "installed n/a 1.0.0\n4.19 a/next 3.0.0\n4.20 b/stable 1.0.0",
+         "Feasible 4.19 4.20 | MissingFromCatalog 4.19 | MissingFromCatalog 4.19 | MissingFromCatalog 4.20"),
+        ("a cycle", "4.19",
+         "4.18 a/stable 1.0.0 replaces=1.1.0 max=4.18; 1.1.0 replaces=1.0.0 max=4.18",
+         "Blocked | NoUpgradePath 4.19 | BrokenCatalog 4.18"),
+        ("several heads", "4.19",
+         "4.18 a/stable 1.1.0 replaces=1.0.0; 1.2.0 replaces=1.0.0",
+         "Feasible a.v1.2.0 4.19 | BrokenCatalog 4.18"),
+        ("an entry with no bundle, and a range that OLM cannot parse", "4.19",
+         "4.18 a/stable 1.1.0 replaces=1.0.0; 1.2.0 replaces=1.1.0 skips=1.0.0 dangling; 1.3.0 replaces=1.2.0 range=<v1.3.0",
+         "Feasible a.v1.1.0 4.19 | BrokenCatalog 4.18 | BrokenCatalog 4.18"),
+    ]);
+}
+
+#[test]
+fn many_operators_tied_to_one_still_get_a_plan() {
+    let chain = |last: &str| {
+        format!("1.1.0 replaces=1.0.0 max=4.18; 1.2.0 replaces=1.1.0 max=4.18; 2.0.0 replaces=1.2.0 {last}")
+    };
+    let mut world = format!("installed lib/lib 1.0.0\n4.18 lib/stable 1.0.0; {}\n", chain(""));
+    for index in 0..30 {
+        let chain = chain("requires=lib:>=2.0.0");
+        world += &format!("installed n{index}/p{index} 1.0.0 max=4.18\n4.18 p{index}/stable {chain}\n");
+    }
+    let world = World::new(&world);
+    assert_eq!(super::oracle::Oracle::new(&world).replay(&world.plan("4.19")), [0, 0, 0, 93]);
+}

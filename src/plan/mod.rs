@@ -1,0 +1,165 @@
+//! The way to a later minor: which operators move to which versions between which cluster upgrades.
+//!
+//! Like the gate, this is a pure function, and it asks the gate whether a version may pass a hop.
+//! Only [`feeds`] knows what Kubernetes objects look like.
+
+mod cast;
+pub mod catalog;
+mod commands;
+mod drift;
+pub mod feeds;
+mod job;
+mod member;
+mod outlook;
+mod range;
+mod remedy;
+pub mod report;
+mod route;
+mod search;
+mod solution;
+mod stops;
+mod tasks;
+
+mod timeline;
+mod warnings;
+
+use std::collections::{BTreeMap, HashSet};
+
+use jiff::Timestamp;
+
+use self::catalog::Catalog;
+pub use self::remedy::advise;
+pub use self::report::Plan;
+use self::report::{Finding, Verdict};
+use self::route::Route;
+use self::solution::Solution;
+use crate::gate::version::Release;
+use crate::gate::{self, Aim, Inventory, Question};
+use crate::object::Key;
+use crate::report::{API_VERSION, Outcome, Severity};
+
+const MAX_HOPS: usize = 24;
+
+/// What a cluster says beyond its inventory.
+#[derive(Debug, Default)]
+pub struct Details {
+    /// An operator without a Subscription really has none.
+    pub has_subscriptions: bool,
+    /// Why an OperatorCondition holds each CSV that one does.
+    pub holds: BTreeMap<Key, String>,
+    /// The InstallPlans that wait for approval, and their CSVs.
+    pub pending: BTreeMap<Key, Vec<String>>,
+    pub update_channel: Option<String>,
+    pub pools: Vec<String>,
+    /// The words that make `check` judge as this plan does.
+    pub check_flags: Vec<String>,
+    /// The resources that could not be read, and why.
+    pub unread: Vec<(String, String)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Target(#[from] gate::BadTarget),
+    #[error("{0} is more than the limit of {MAX_HOPS} minors ahead")]
+    TooFar(Release),
+}
+
+pub fn plan(
+    inventory: &Inventory,
+    details: &Details,
+    catalogs: &[Catalog],
+    target: &Release,
+    now: Timestamp,
+) -> Result<Plan, Error> {
+    let judge = |to: Release| gate::judge(inventory, &Question { aim: Aim::To(to), strict: false, now });
+    let check = judge(target.clone())?;
+    let mut plan = Plan {
+        api_version: API_VERSION,
+        kind: "Plan",
+        platform: check.platform,
+        current: check.current,
+        target: check.target,
+        highest_reachable: None,
+        verdict: Verdict::Unknown,
+        steps: Vec::new(),
+        tasks: Vec::new(),
+        minors: Vec::new(),
+        timeline: Vec::new(),
+        control_plane_only: Vec::new(),
+        mirror: Vec::new(),
+        findings: Vec::new(),
+        errors: check.errors,
+        sources: check.sources,
+        // Unread Subscriptions leave the verdict of `check` as it is, but not always a plan's.
+        notes: check.notes.iter().map(|note| note.replace(", without changing its verdict", "")).collect(),
+    };
+    let (Some(cluster), Some(to)) = (&inventory.cluster, check.target) else { return Ok(plan) };
+    let from = cluster.desired.minor;
+    if from.later().nth(MAX_HOPS).is_some_and(|beyond| beyond <= to) {
+        return Err(Error::TooFar(target.clone()));
+    }
+    if cluster.completed.minor != from {
+        plan.notes
+            .push(format!("The cluster is still moving to {}; the plan starts when it is there.", cluster.desired));
+    }
+    let solution = Solution::new(&inventory.operators, Route::new(from, to, catalogs, &inventory.policy, now));
+    let route = &solution.route;
+
+    // What no catalog can change is the gate's own finding, at the first hop that has it.
+    let is_olm = |source: &str| source.starts_with("olm");
+    let mut said = HashSet::new();
+    for &minor in &route.minors[1..] {
+        let found = judge(minor.into())?.findings.into_iter().filter(|finding| !is_olm(finding.source));
+        // A rule for a version that the plan installs matches nothing yet.
+        let found = found.filter(|finding| finding.r#type != gate::FindingType::UnusedPolicy);
+        let new = found.filter(|finding| said.insert((finding.severity, finding.message.clone())));
+        plan.findings.extend(new.map(|finding| Finding::of_check(finding, Some(minor))));
+    }
+    let stops = stops::stops(&solution, details);
+    plan.findings.extend(stops.iter().map(|stop| stop.finding.clone()));
+    plan.errors.extend(stops.iter().filter_map(|stop| stop.doubt.clone()));
+    plan.findings.extend((0..solution.tracks.len()).flat_map(|member| warnings::warnings(&solution, details, member)));
+    plan.findings.extend(details.unread.iter().map(|(resource, why)| unread(resource, why)));
+    plan.findings.sort_by_cached_key(|it| (it.severity, it.minor, it.namespace.clone(), it.name.clone()));
+    plan.notes.extend(notes(&solution));
+
+    let blockers = plan.findings.iter().filter(|finding| finding.severity == Severity::Blocking);
+    let first_blocked = blockers.filter_map(|finding| finding.minor).min();
+    let open = route.minors.iter().rposition(|&minor| first_blocked.is_none_or(|blocked| minor < blocked));
+    let reach = solution.courses.iter().map(|course| course.reach).chain(open).min().unwrap_or(0);
+    plan.verdict = match Outcome::of(first_blocked.is_some(), reach < route.last() || !plan.errors.is_empty()) {
+        Outcome::Clear => Verdict::Feasible,
+        Outcome::Blocked => Verdict::Blocked,
+        Outcome::Unknown => Verdict::Unknown,
+    };
+    plan.highest_reachable = Some(route.minors[reach]);
+    plan.minors.clone_from(&route.minors);
+    let others = inventory.operators.iter().filter(|operator| !is_olm(operator.source));
+    plan.timeline = timeline::rows(&solution, &stops, others, &plan.findings);
+    tasks::write(&mut plan, &solution, details, reach, target);
+    Ok(plan)
+}
+
+fn unread(resource: &str, why: &str) -> Finding {
+    let message = format!("the steps do not take {resource} into account: {why}");
+    let finding = gate::Finding::new(gate::FindingType::NotEvaluated, Severity::Warning, "plan", resource, message);
+    Finding::of_check(finding, None)
+}
+
+fn notes(solution: &Solution<'_>) -> Vec<String> {
+    let (route, members) = (&solution.route, &solution.cast.members);
+    let mut notes = Vec::new();
+    let missing = route.listed((0..=route.last()).filter(|&stage| !route.has_catalog(stage)));
+    if !missing.is_empty() && route.last() > 0 && members.iter().any(|member| member.kind != member::Kind::Fixed) {
+        notes.push(format!("No catalog was given for {missing}, so the plan does not know what is offered there."));
+    }
+    for course in solution.courses.iter().filter(|course| course.is_hasty) {
+        let names: Vec<&str> = course.members.iter().map(|&member| members[member].package()).collect();
+        let names = crate::text::some_of(&names, 3);
+        notes.push(format!(
+            "There are too many ways to compare for {names}; these steps work, but may not be the fewest."
+        ));
+    }
+    notes
+}

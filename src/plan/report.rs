@@ -1,0 +1,254 @@
+//! A plan as it is printed.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::gate::version::{Minor, Platform};
+use crate::gate::{self, Operator, SourceSummary};
+use crate::report::{Outcome, ReadError, Severity};
+
+/// The ordered steps that take a cluster and its operators to a target.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    pub api_version: &'static str,
+    pub kind: &'static str,
+    pub platform: Option<Platform>,
+    /// The cluster's version, or the one that it is moving to.
+    pub current: Option<String>,
+    pub target: Option<Minor>,
+    /// The minor at which the steps end.
+    pub highest_reachable: Option<Minor>,
+    pub verdict: Verdict,
+    /// In order: one for each edge that OLM takes, and one for each minor.
+    pub steps: Vec<Step>,
+    /// The steps as an administrator works through them, with their commands.
+    pub tasks: Vec<Task>,
+    /// Every minor from the current one to the target.
+    pub minors: Vec<Minor>,
+    pub timeline: Vec<Row>,
+    /// The stretches between two EUS releases, over which worker nodes need to reboot only once.
+    pub control_plane_only: Vec<EusSpan>,
+    /// What the steps install, which a disconnected cluster needs in its mirror.
+    pub mirror: Vec<Mirror>,
+    pub findings: Vec<Finding>,
+    pub errors: Vec<ReadError>,
+    pub sources: Vec<SourceSummary>,
+    /// What else a reader should know about how the plan was made.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "PlanVerdict")]
+pub enum Verdict {
+    Feasible,
+    Blocked,
+    Unknown,
+}
+
+impl Verdict {
+    pub fn outcome(self) -> Outcome {
+        match self {
+            Self::Feasible => Outcome::Clear,
+            Self::Blocked => Outcome::Blocked,
+            Self::Unknown => Outcome::Unknown,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(tag = "action")]
+pub enum Step {
+    UpgradeOperator(OperatorStep),
+    /// OLM adds a package that the next step's bundle requires.
+    InstallOperator(OperatorStep),
+    UpgradeCluster {
+        from: Minor,
+        to: Minor,
+        task: usize,
+    },
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct OperatorStep {
+    pub source: &'static str,
+    /// Empty for a ClusterExtension.
+    pub namespace: String,
+    pub package: String,
+    /// The channel that has the edge.
+    pub channel: String,
+    /// The operator must be switched to `channel` first.
+    pub switches_channel: bool,
+    /// An InstallPlan must be approved.
+    pub needs_approval: bool,
+    /// A bundle's name, as is `to`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    pub to: String,
+    /// The minor that the cluster is on.
+    pub minor: Minor,
+    /// The number of its task.
+    pub task: usize,
+}
+
+/// A cluster upgrade, a run of one operator's updates, or the updates of one InstallPlan.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Task {
+    /// From 1.
+    pub number: usize,
+    /// The minor that the cluster is on when it starts.
+    pub minor: Minor,
+    pub summary: String,
+    pub notes: Vec<String>,
+    /// The lines of a POSIX shell script.
+    pub commands: Vec<String>,
+}
+
+/// One operator, release or API across the minors.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Row {
+    pub source: &'static str,
+    pub namespace: String,
+    pub name: String,
+    pub package: Option<String>,
+    /// One for each of the plan's minors. They go on past `highestReachable` where this row could.
+    pub cells: Vec<Cell>,
+}
+
+impl Row {
+    /// Whether there is nothing to do or to know about it.
+    pub fn is_quiet(&self) -> bool {
+        self.cells.iter().all(|cell| cell.state == State::Runs && cell.moves_to.is_none())
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Cell {
+    pub minor: Minor,
+    pub state: State,
+    /// The version with which the cluster arrives at this minor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// The version to which it is moved during this minor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves_to: Option<String>,
+    /// The channel of the last of those moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    pub switches_channel: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "CellState")]
+pub enum State {
+    Runs,
+    /// A warning starts to apply at this minor.
+    Warning,
+    /// It keeps the cluster from this minor.
+    Blocked,
+    /// It may keep the cluster from this minor.
+    Unknown,
+    Unreached,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EusSpan {
+    pub from: Minor,
+    pub via: Minor,
+    pub to: Minor,
+    /// The operator tasks that are done before the pools are paused.
+    pub up_front: Vec<usize>,
+    /// The operator tasks that have to wait for the minor in between.
+    pub between: Vec<usize>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Mirror {
+    /// The minor whose catalog must have the bundles.
+    pub minor: Minor,
+    pub package: String,
+    pub channel: String,
+    pub bundles: Vec<MirroredBundle>,
+}
+
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+pub struct MirroredBundle {
+    pub name: String,
+    pub version: String,
+    pub image: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "PlanFindingType")]
+pub enum FindingType {
+    InvalidDeclaration,
+    Incompatible,
+    RemovedApi,
+    PlatformBlocked,
+    UnverifiedDependency,
+    NotEvaluated,
+    UnusedPolicy,
+    NoUpgradePath,
+    MissingFromCatalog,
+    Deprecated,
+    BrokenCatalog,
+    OperatorHeld,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "PlanFinding")]
+pub struct Finding {
+    pub r#type: FindingType,
+    pub severity: Severity,
+    pub source: &'static str,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub namespace: String,
+    /// The name that the CSV, ClusterExtension, Helm release or other object has today.
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
+    /// The last cluster minor that it supports, or can be brought to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_version: Option<Minor>,
+    /// The first minor to which the finding applies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub minor: Option<Minor>,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<String>,
+}
+
+impl Finding {
+    pub fn warning(operator: &Operator, r#type: FindingType, minor: Minor, message: String, remedy: &str) -> Self {
+        Self {
+            r#type,
+            severity: Severity::Warning,
+            source: operator.source,
+            namespace: operator.key.namespace.clone(),
+            name: operator.key.name.clone(),
+            package: operator.package.clone(),
+            max_version: None,
+            minor: Some(minor),
+            message,
+            remedy: Some(remedy.to_owned()),
+        }
+    }
+
+    pub fn of_check(finding: gate::Finding, minor: Option<Minor>) -> Self {
+        let gate::Finding { severity, source, namespace, name, package, max_version, message, remedy, .. } = finding;
+        let r#type = match finding.r#type {
+            gate::FindingType::InvalidDeclaration => FindingType::InvalidDeclaration,
+            gate::FindingType::Incompatible => FindingType::Incompatible,
+            gate::FindingType::RemovedApi => FindingType::RemovedApi,
+            gate::FindingType::PlatformBlocked => FindingType::PlatformBlocked,
+            gate::FindingType::UnverifiedDependency => FindingType::UnverifiedDependency,
+            gate::FindingType::NotEvaluated => FindingType::NotEvaluated,
+            gate::FindingType::UnusedPolicy => FindingType::UnusedPolicy,
+        };
+        Self { r#type, severity, source, namespace, name, package, max_version, minor, message, remedy }
+    }
+}

@@ -1,0 +1,163 @@
+//! Turns a solution into steps, and into the tasks that an administrator works through.
+
+use std::collections::BTreeSet;
+
+use super::commands::{self, Commands, chained};
+use super::job::Job;
+use super::member::{Kind, Member, Switch};
+use super::report::{EusSpan, Mirror, MirroredBundle, OperatorStep, Plan, Step, Task};
+use super::solution::{Solution, Update};
+use super::{Details, drift};
+use crate::gate::version::{Platform, Release};
+use crate::text::{shell_word, some_of};
+
+/// Writes everything that happens before the cluster gets to the stage `reach`.
+pub fn write(plan: &mut Plan, solution: &Solution<'_>, details: &Details, reach: usize, target: &Release) {
+    let members = &solution.cast.members;
+    let held: Vec<usize> = (0..members.len()).filter(|&member| drift::must_be_held(solution, member, reach)).collect();
+    // One Manual Subscription makes every InstallPlan of its namespace wait.
+    let waits = |(index, member): &(usize, &Member<'_>)| drift::is_manual(member) || held.contains(index);
+    let manual = members.iter().enumerate().filter(waits).map(|(_, member)| member.namespace()).collect();
+    let mut writer = Writer { plan, solution, details, manual };
+
+    writer.hold(&held);
+    let mut before = Vec::new();
+    for stage in 0..reach {
+        let turns: Vec<&[Update<'_>]> =
+            solution.turns.iter().map(Vec::as_slice).filter(|it| it[0].stage == stage).collect();
+        let numbers: Vec<usize> = turns.chunk_by(continues).map(|run| writer.operators(&run.concat())).collect();
+        let is_between = |stage: usize| stage < reach && solution.route.is_between_eus(stage);
+        if is_between(stage) {
+            let [from, via, to] = [stage - 1, stage, stage + 1].map(|stage| solution.route.minors[stage]);
+            writer.plan.control_plane_only.push(EusSpan { from, via, to, up_front: before, between: numbers.clone() });
+        }
+        before = numbers;
+        writer.cluster(stage, is_between(stage + 1), is_between(stage), target);
+    }
+}
+
+struct Writer<'w, 'a> {
+    plan: &'w mut Plan,
+    solution: &'w Solution<'a>,
+    details: &'w Details,
+    /// The namespaces in which InstallPlans wait for approval.
+    manual: BTreeSet<&'w str>,
+}
+
+/// Whether the later turn is one more update of the same operator on the same channel.
+fn continues(earlier: &&[Update<'_>], later: &&[Update<'_>]) -> bool {
+    let ([a], [b]) = (earlier, later) else { return false };
+    (a.member, a.by.channel, Switch::Stay) == (b.member, b.by.channel, b.by.switch)
+}
+
+impl<'w, 'a> Writer<'w, 'a> {
+    fn task(&mut self, stage: usize, summary: String, notes: Vec<String>, commands: Vec<String>) -> usize {
+        let number = self.plan.tasks.len() + 1;
+        self.plan.tasks.push(Task { number, minor: self.solution.route.minors[stage], summary, notes, commands });
+        number
+    }
+
+    fn member(&self, index: usize) -> &'w Member<'a> {
+        &self.solution.cast.members[index]
+    }
+
+    fn hold(&mut self, held: &[usize]) {
+        let held: Vec<&Member<'a>> = held.iter().map(|&member| self.member(member)).collect();
+        let platform = self.solution.route.platform();
+        let commands = held.iter().map(|it| Commands::new(it, platform).hold(it.versions[0].number)).collect();
+        let names: Vec<String> = held.iter().map(|member| member.label()).collect();
+        let note = "Left to itself, OLM would go on to versions that do not fit this plan. Undo this at the end.";
+        if !held.is_empty() {
+            self.task(0, format!("Stop automatic updates of {}.", some_of(&names, 5)), vec![note.to_owned()], commands);
+        }
+    }
+
+    fn operators(&mut self, updates: &[Update<'a>]) -> usize {
+        let member = self.member(updates[0].member);
+        let needs_approval = member.kind != Kind::Extension && self.manual.contains(member.namespace());
+        let job = Job::new(self.solution, self.details, updates, needs_approval);
+        let number = self.task(updates[0].stage, job.summary(), job.notes(), job.script());
+        updates.iter().for_each(|update| self.step(update, needs_approval, number));
+        number
+    }
+
+    fn step(&mut self, update: &Update<'a>, needs_approval: bool, task: usize) {
+        let (member, minor) = (self.member(update.member), self.solution.route.minors[update.stage]);
+        let (package, channel) = (member.package().to_owned(), update.by.channel.to_owned());
+        let to = &member.versions[update.by.to.version];
+        let is_new = member.is_absent(update.from.version);
+        let step = OperatorStep {
+            source: member.operator.source,
+            namespace: member.namespace().to_owned(),
+            package: package.clone(),
+            channel: channel.clone(),
+            switches_channel: update.by.switch != Switch::Stay,
+            needs_approval,
+            from: (!is_new).then(|| member.versions[update.from.version].name.to_owned()),
+            to: to.name.to_owned(),
+            minor,
+            task,
+        };
+        self.plan.steps.push(if is_new { Step::InstallOperator(step) } else { Step::UpgradeOperator(step) });
+
+        let listed = member.packages[update.stage].and_then(|package| package.bundles.get(to.name));
+        let image = listed.map(|bundle| bundle.image.clone()).unwrap_or_default();
+        let bundle = MirroredBundle { name: to.name.to_owned(), version: to.number.to_owned(), image };
+        match self
+            .plan
+            .mirror
+            .iter_mut()
+            .rfind(|it| (it.minor, &it.package, &it.channel) == (minor, &package, &channel))
+        {
+            Some(known) if known.bundles.contains(&bundle) => {}
+            Some(known) => known.bundles.push(bundle),
+            None => self.plan.mirror.push(Mirror { minor, package, channel, bundles: vec![bundle] }),
+        }
+    }
+
+    /// `pauses` and `resumes` mark the two halves of an upgrade from one EUS release to the next.
+    fn cluster(&mut self, stage: usize, pauses: bool, resumes: bool, target: &Release) {
+        let route = &self.solution.route;
+        let (from, to) = (route.minors[stage], route.minors[stage + 1]);
+        let pools = if self.details.pools.is_empty() { &["worker".to_owned()][..] } else { &self.details.pools };
+        let flags: String = self.details.check_flags.iter().map(|word| format!(" {}", shell_word(word))).collect();
+        let (mut notes, mut script) = (Vec::new(), vec![format!("upgrade-gate check --to {to}{flags}")]);
+        if route.platform() == Platform::Kubernetes {
+            notes.push(
+                "Once the check passes, upgrade the control plane and then the nodes with the cluster's own tool."
+                    .to_owned(),
+            );
+        } else {
+            if pauses {
+                let end = route.minors[stage + 2];
+                notes.push(format!(
+                    "Every pool must be UPDATED first (oc get mcp). The workers stay paused until {end}."
+                ));
+                notes.push(
+                    "For an ordinary upgrade, which reboots them at each minor, leave the pausing out.".to_owned(),
+                );
+                script.push(format!("oc adm upgrade channel eus-{end}"));
+                script.extend(pools.iter().map(|pool| commands::pause(pool, true)));
+            } else if !resumes {
+                let family =
+                    self.details.update_channel.as_deref().and_then(|channel| Some(channel.rsplit_once('-')?.0));
+                let channel = format!("{}-{to}", family.filter(|&family| family != "eus").unwrap_or("stable"));
+                script.push(format!("oc adm upgrade channel {}", shell_word(&channel)));
+            }
+            script.push(
+                match target.minor == to && target.minor.platform() == to.platform() && target.patch.is_some() {
+                    true => format!("oc adm upgrade --to {}", shell_word(&target.to_string())),
+                    false => "oc adm upgrade --to-latest".to_owned(),
+                },
+            );
+            notes.push(format!("Go on when oc adm upgrade shows that the cluster is on {to}."));
+        }
+        let task = self.task(stage, format!("Upgrade the cluster from {from} to {to}."), notes, chained(script));
+        self.plan.steps.push(Step::UpgradeCluster { from, to, task });
+        if resumes {
+            let note = "The workers now update, with one reboot. Wait until oc get mcp shows every pool UPDATED.";
+            let script = pools.iter().map(|pool| commands::pause(pool, false)).collect();
+            self.task(stage + 1, "Unpause the worker pools.".to_owned(), vec![note.to_owned()], script);
+        }
+    }
+}
