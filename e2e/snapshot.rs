@@ -57,10 +57,12 @@ fn populate(plane: &Plane) {
     let container = json!({"name": "main", "image": "op", "args": [PRIVATE], "env": [{"name": "A", "value": PRIVATE}]});
     let template = json!({"metadata": {"labels": {"app": "op"}}, "spec": {"containers": [container]}});
     let operator = json!({"spec": {"replicas": 0, "selector": {"matchLabels": {"app": "op"}}, "template": template}});
+    let mut version = cluster_version("4.18.9");
+    version["spec"] = json!({"channel": "stable-4.18"});
     let mut installed = csv("op.v1.0.0", resolved(&ceiling(r#""4.18""#)));
     installed["status"] = json!({"phase": "Succeeded"});
     plane.put(&[
-        cluster_version("4.18.9"),
+        version,
         installed,
         helm_secret("rel", 1, &release(json!({"name": "chart", "version": "1.0.0", "kubeVersion": "<1.33.0-0"}))),
         object("example.com/v1", "Shop", "main", shop),
@@ -89,6 +91,7 @@ fn every_command_answers_from_a_snapshot_as_it_does_live() {
         &["check", "--to", "4.21", "--strict"],
         &["check", "--to", "4.21", "--skip", "helm", "--skip", "olm-v0"],
         &["check", "--policy", "examples/policy.yaml"],
+        &["plan", "--to", "4.20"],
         &["verify"],
         &["verify", "--skip", "workloads"],
     ];
@@ -128,6 +131,16 @@ fn every_command_answers_from_a_snapshot_as_it_does_live() {
     assert_contains(&report["errors"].to_string(), "taken with --skip olm-v0");
     let skipping = ["check", "--skip", "olm-v0"];
     assert_eq!(from(&path, &skipping), live(ADMIN, &skipping));
+}
+
+#[test]
+fn a_plan_from_a_snapshot_has_every_step_and_note() {
+    let snapshot = run(&mut gate(["snapshot", "--from", "examples/plan/cluster.yaml"]), "").exits(0).stdout;
+    let catalogs = [18, 19, 20].map(|minor| format!("--catalog=4.{minor}=examples/plan/catalog-4.{minor}.yaml"));
+    let plan = |from: &str| {
+        run(gate(["plan", "--to", "4.20", "-o", "json", "--from", from]).args(&catalogs), &snapshot).exits(0).json()
+    };
+    assert_eq!(plan("-"), plan("examples/plan/cluster.yaml"));
 }
 
 #[test]

@@ -24,10 +24,11 @@ const FORMAT: u64 = 1;
 const HEADER: &str = "Snapshot";
 const BATCH: &str = "SnapshotRecords";
 
-/// What a snapshot holds beyond the feeds of the sources, each with the source that `--skip` knows
-/// it by. A command that has feeds of its own adds them here.
+/// What a snapshot holds beyond the feeds of the sources, each with the source that `--skip` may
+/// know it by. A command that has feeds of its own adds them here.
 fn commands_feeds() -> Vec<(&'static str, Feed)> {
-    crate::verify::records::feeds()
+    let plans = crate::plan::feeds::feeds().into_iter().map(|feed| ("plan", feed));
+    plans.chain(crate::verify::records::feeds()).collect()
 }
 
 /// The feeds to read for a snapshot, besides the selection's.

@@ -78,6 +78,13 @@ fn format_1_opens_whole() {
 }
 
 #[test]
+fn no_two_feeds_share_a_name() {
+    let feeds = [everything().feeds(), extra_feeds(&everything())].concat();
+    let names: std::collections::BTreeSet<&str> = feeds.iter().map(|feed| feed.spec.name).collect();
+    assert_eq!(names.len(), feeds.len());
+}
+
+#[test]
 fn yaml_holds_the_same() {
     let reading = open(&FORMAT_1.replace("\"1.2.0\"", "\"1.20\"").replace("\"stable\"", "\"0644\"")).unwrap();
     let again = open(&written(&reading, &everything(), Encoding::Yaml)).unwrap();
