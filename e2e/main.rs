@@ -12,5 +12,6 @@ mod plan;
 mod policy;
 mod snapshot;
 mod sources;
+mod crd_check;
 mod support;
 mod verify;

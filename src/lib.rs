@@ -6,6 +6,7 @@
 mod cli;
 mod cluster;
 mod controller;
+mod crd;
 mod decode;
 mod files;
 mod gate;

@@ -5,6 +5,7 @@ mod check;
 mod daemon;
 mod emergency;
 mod hook;
+mod crd_check;
 mod inventory;
 mod output;
 mod page;
@@ -55,6 +56,8 @@ enum Command {
     Hook(hook::Hook),
     /// Print the schema of the reports, or the CRD
     Schema(schema::Schema),
+    /// What would new CRDs do to the stored objects?
+    CrdCheck(crd_check::CrdCheck),
     /// Print a shell completion script
     #[command(
         after_help = "Examples:\n  source <(upgrade-gate completion bash)\n  upgrade-gate completion zsh > ~/.zfunc/_upgrade-gate"
@@ -74,6 +77,7 @@ impl Command {
             Self::Schema(command) => command.run(),
             Self::Snapshot(command) => command.run().await,
             Self::Verify(command) => command.run().await,
+            Self::CrdCheck(command) => command.run().await,
             Self::Completion { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "upgrade-gate", &mut script);

@@ -1,6 +1,6 @@
 //! Writes a report to stdout in the format asked for.
 
-use std::io::{ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, Stdout, Write};
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
@@ -30,8 +30,16 @@ impl Format {
         match self {
             Self::Text => write(anstream::stdout(), &page().text()),
             Self::Markdown => print(&page().markdown()),
-            Self::Json => print(&(serde_json::to_string_pretty(report)? + "\n")),
-            Self::Yaml => print(&serde_saphyr::to_string(report)?),
+            Self::Json => stream(|out| {
+                serde_json::to_writer_pretty(&mut *out, report)?;
+                out.write_all(b"\n")
+            }),
+            Self::Yaml => stream(|out| {
+                serde_saphyr::to_io_writer(out, report).map_err(|error| match error {
+                    serde_saphyr::ser::Error::IO { error } => error,
+                    error => std::io::Error::other(error),
+                })
+            }),
         }
     }
 }
@@ -40,8 +48,18 @@ pub fn print(text: &str) -> anyhow::Result<()> {
     write(std::io::stdout(), text)
 }
 
+/// A report on many objects is not held in memory as text.
+fn stream(fill: impl FnOnce(&mut BufWriter<Stdout>) -> std::io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(std::io::stdout());
+    written(fill(&mut out).and_then(|()| out.flush()))
+}
+
 fn write(mut out: impl Write, text: &str) -> anyhow::Result<()> {
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+fn written(result: std::io::Result<()>) -> anyhow::Result<()> {
+    match result {
         // `| head` has seen enough, and the exit code still tells the verdict.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to stdout"),

@@ -1,0 +1,61 @@
+//! `crd-check`, with the real API server as the oracle.
+
+mod differential;
+mod files;
+mod generate;
+mod live;
+mod real_upgrades;
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+
+/// A namespaced CRD of the group `example.com`, whose only version is `v1`.
+fn crd(kind: &str, schema: Value) -> Value {
+    let plural = format!("{}s", kind.to_lowercase());
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("{plural}.example.com")},
+        "spec": {
+            "group": "example.com", "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
+            "versions": [{
+                "name": "v1", "served": true, "storage": true, "subresources": {"status": {}},
+                "schema": {"openAPIV3Schema": schema},
+            }],
+        },
+    })
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn strings(list: &Value) -> BTreeSet<String> {
+    items(list).iter().map(|item| item.as_str().unwrap().to_owned()).collect()
+}
+
+/// What the findings of these types list under `key`.
+fn listed<'a>(findings: impl IntoIterator<Item = &'a Value>, types: &[&str], key: &str) -> BTreeSet<String> {
+    let wanted = findings.into_iter().filter(|finding| types.iter().any(|name| finding["type"] == *name));
+    wanted.flat_map(|finding| strings(&finding[key])).collect()
+}
+
+fn is_within(field: &str, outer: &str) -> bool {
+    field.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
+/// The fields of `before` that hold data and are missing from `after`, each at its highest level.
+fn lost(before: &Value, after: &Value, at: &str) -> BTreeSet<String> {
+    let below = |(field, before, after): (String, &Value, Option<&Value>)| match after {
+        _ if before.is_null() || field == "metadata" => BTreeSet::new(),
+        Some(after) => lost(before, after, &field),
+        None => BTreeSet::from([field]),
+    };
+    let dot = if at.is_empty() { "" } else { "." };
+    let fields =
+        before.as_object().into_iter().flatten().map(|(key, it)| (format!("{at}{dot}{key}"), it, after.get(key)));
+    let members = items(before).iter().enumerate().map(|(index, it)| (format!("{at}[{index}]"), it, after.get(index)));
+    fields.chain(members).flat_map(below).collect()
+}

@@ -1,0 +1,144 @@
+//! A CustomResourceDefinition, in one shape for `v1` and `v1beta1`.
+
+use serde_json::{Value, json};
+
+use super::path::Path;
+use super::schema::Schema;
+use crate::object::{Object, Resource};
+
+pub const CRDS: &Resource =
+    &Resource::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
+pub const BETA_CRDS: &Resource =
+    &Resource::new("apiextensions.k8s.io/v1beta1", "CustomResourceDefinition", "customresourcedefinitions");
+
+#[derive(Debug, PartialEq)]
+pub struct Crd {
+    pub name: String,
+    pub is_beta: bool,
+    pub group: String,
+    pub kind: String,
+    pub plural: String,
+    pub scope: String,
+    /// `spec.preserveUnknownFields`, which turns off pruning and the dropping of nulls.
+    pub preserves_unknown: bool,
+    pub has_webhook: bool,
+    /// Whether it carries the annotation that Kubernetes' own groups need.
+    pub is_approved: bool,
+    pub versions: Vec<Version>,
+    pub stored_versions: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Version {
+    pub name: String,
+    pub served: bool,
+    pub storage: bool,
+    /// One that lets everything through, where the CRD has none.
+    pub schema: Schema,
+    pub has_schema: bool,
+    pub has_status: bool,
+    /// Where the scale subresource finds its counts of replicas.
+    pub replicas: Vec<Path>,
+    /// The places of printer columns that lack a name, a known type or a path.
+    pub faulty_columns: Vec<usize>,
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+impl Crd {
+    pub fn parse(object: &Object<'_>) -> Result<Self, String> {
+        let json = object.value();
+        let (name, spec) = (text(&json["metadata"]["name"]), &json["spec"]);
+        if name.is_empty() || !spec["group"].is_string() || !spec["names"]["kind"].is_string() {
+            return Err(format!("the CustomResourceDefinition {name} lacks its name, spec.group or spec.names.kind"));
+        }
+        let is_beta = object.api_version == BETA_CRDS.api_version;
+        // In v1beta1 the spec holds what the versions share, and may stand for the only version.
+        let shared = if is_beta { spec } else { &Value::Null };
+        let only = [json!({"name": spec["version"], "served": true, "storage": true})];
+        let listed =
+            Some(list(&spec["versions"])).filter(|listed| !listed.is_empty() || !shared["version"].is_string());
+        let versions = listed.unwrap_or(&only).iter().map(|version| Version::parse(version, shared));
+        let versions: Vec<Version> = versions.collect::<Result<_, _>>().map_err(|error| format!("{name}: {error}"))?;
+
+        let mut stored_versions: Vec<String> = list(&json["status"]["storedVersions"]).iter().map(text).collect();
+        if stored_versions.is_empty() {
+            stored_versions
+                .extend(versions.iter().filter(|version| version.storage).map(|version| version.name.clone()));
+        }
+        Ok(Self {
+            is_beta,
+            group: text(&spec["group"]),
+            kind: text(&spec["names"]["kind"]),
+            plural: text(&spec["names"]["plural"]),
+            scope: spec["scope"].as_str().unwrap_or(if is_beta { "Namespaced" } else { "" }).to_owned(),
+            preserves_unknown: spec["preserveUnknownFields"].as_bool().unwrap_or(is_beta),
+            has_webhook: spec["conversion"]["strategy"] == "Webhook",
+            is_approved: json["metadata"]["annotations"]["api-approved.kubernetes.io"].is_string(),
+            name,
+            versions,
+            stored_versions,
+        })
+    }
+
+    pub fn version(&self, name: &str) -> Option<&Version> {
+        self.versions.iter().find(|version| version.name == name)
+    }
+
+    pub fn served(&self, name: &str) -> Option<&Version> {
+        self.version(name).filter(|version| version.served)
+    }
+
+    pub fn storage(&self) -> Option<&Version> {
+        self.versions.iter().find(|version| version.storage)
+    }
+
+    pub fn resource(&self, version: &Version) -> Resource {
+        let api_version = format!("{}/{}", self.group, version.name).into();
+        Resource { api_version, kind: self.kind.clone().into(), plural: self.plural.clone().into() }
+    }
+
+    /// Whether the field at `path` of an object of this version is stored.
+    pub fn keeps(&self, version: &Version, path: &Path) -> bool {
+        self.preserves_unknown || version.schema.keeps(path)
+    }
+
+    /// Whether `new` would treat every object that this CRD can hold as this one does.
+    pub fn is_kept_by(&self, new: &Self) -> bool {
+        (self.preserves_unknown, self.has_webhook) == (new.preserves_unknown, new.has_webhook)
+            && self.versions == new.versions
+    }
+}
+
+impl Version {
+    fn parse(json: &Value, shared: &Value) -> Result<Self, String> {
+        let either = |own: &str, common: &str| if json[own].is_null() { &shared[common] } else { &json[own] };
+        let (name, subresources) = (text(&json["name"]), either("subresources", "subresources"));
+        let given = Some(&either("schema", "validation")["openAPIV3Schema"]).filter(|schema| !schema.is_null());
+        let schema = given.cloned().unwrap_or_else(|| json!({"x-kubernetes-preserve-unknown-fields": true}));
+        let replicas = ["specReplicasPath", "statusReplicasPath"].map(|key| subresources["scale"][key].as_str());
+        let is_faulty = |column: &Value| {
+            let path = column["jsonPath"].as_str().or(column["JSONPath"].as_str()).unwrap_or_default();
+            let is_typed =
+                ["boolean", "date", "integer", "number", "string"].iter().any(|&name| column["type"] == name);
+            text(&column["name"]).is_empty() || !is_typed || !path.starts_with('.')
+        };
+        let columns = list(either("additionalPrinterColumns", "additionalPrinterColumns")).iter().enumerate();
+        Ok(Self {
+            served: json["served"] == true,
+            storage: json["storage"] == true,
+            schema: Schema::parse(schema).map_err(|error| format!("the schema of {name} cannot be read: {error}"))?,
+            has_schema: given.is_some(),
+            has_status: subresources["status"].is_object(),
+            replicas: replicas.into_iter().flatten().map(|path| Path::of(path.split('.').skip(1))).collect(),
+            faulty_columns: columns.filter(|(_, column)| is_faulty(column)).map(|(index, _)| index).collect(),
+            name,
+        })
+    }
+}

@@ -1,0 +1,251 @@
+//! The string formats that the server checks, as leniently as Go's parsers do. It ignores all others.
+
+use std::net::Ipv6Addr;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::crd::server::Server;
+
+pub type Check = fn(&str) -> bool;
+
+/// A fixed pattern, compiled when it is first used.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        #[allow(clippy::expect_used, reason = "the pattern is a literal, and the tests reach it")]
+        static REGEX: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("a valid pattern"));
+        &*REGEX
+    }};
+}
+
+pub fn named(format: &str, server: Server) -> Option<Check> {
+    if format.is_empty() {
+        return None;
+    }
+    Some(match format.replace('-', "").as_str() {
+        "bsonobjectid" => |text| text.len() == 24 && text.bytes().all(|byte| byte.is_ascii_hexdigit()),
+        "byte" => |text| regex!("^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/][A-Za-z0-9+/=])$").is_match(text),
+        "cidr" => is_cidr,
+        "creditcard" => is_credit_card,
+        "date" => is_date,
+        "datetime" => is_date_time,
+        "duration" => |text| nanoseconds(text).is_some(),
+        "email" => is_email,
+        "hexcolor" => |text| regex!("^#?([0-9a-fA-F]{3}){1,2}$").is_match(text),
+        "hostname" => is_hostname,
+        "ipv4" => |text| is_ipv4(text) || (text.contains('.') && is_ipv6(text)),
+        "ipv6" => is_ipv6,
+        "isbn" => |text| is_isbn10(text) || is_isbn13(text),
+        "isbn10" => is_isbn10,
+        "isbn13" => is_isbn13,
+        "k8slongname" if server.checks_name_formats() => is_long_name,
+        "k8sshortname" if server.checks_name_formats() => is_short_name,
+        "mac" => is_mac,
+        "password" => |_| true,
+        "rgbcolor" => is_rgb_color,
+        "ssn" => |text| regex!("^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$").is_match(text),
+        "uri" => is_request_uri,
+        "uuid" => |text| uuid(text).is_some(),
+        "uuid3" => |text| matches!(uuid(text), Some(('3', _))),
+        "uuid4" => |text| matches!(uuid(text), Some(('4', '8' | '9' | 'a' | 'b'))),
+        "uuid5" => |text| matches!(uuid(text), Some(('5', '8' | '9' | 'a' | 'b'))),
+        _ => return None,
+    })
+}
+
+fn is_dns_label(text: &str) -> bool {
+    regex!("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$").is_match(text)
+}
+
+pub fn is_short_name(text: &str) -> bool {
+    text.len() <= 63 && is_dns_label(text)
+}
+
+pub fn is_long_name(text: &str) -> bool {
+    text.len() <= 253 && text.split('.').all(is_dns_label)
+}
+
+pub fn is_rfc1035_label(text: &str) -> bool {
+    is_short_name(text) && text.starts_with(|c: char| c.is_ascii_lowercase())
+}
+
+pub fn is_label_value(text: &str) -> bool {
+    text.len() <= 63 && regex!("^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$").is_match(text)
+}
+
+pub fn is_label_key(text: &str) -> bool {
+    let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
+    prefix.is_none_or(is_long_name) && !name.is_empty() && is_label_value(name)
+}
+
+fn is_date(text: &str) -> bool {
+    regex!("^[0-9]{4}-[0-9]{2}-[0-9]{2}$").is_match(text) && text.parse::<jiff::civil::Date>().is_ok()
+}
+
+fn is_date_time(text: &str) -> bool {
+    let time = regex!("^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](.[0-9]+)?([zZ]|[+-][0-9]{2}:[0-9]{2})$");
+    let mut parts = text.split(['t', 'T']);
+    parts.next().is_some_and(is_date) && parts.next().is_some_and(|part| time.is_match(part))
+}
+
+/// A duration as Go's `time.ParseDuration` reads it.
+pub fn go_nanoseconds(text: &str) -> Option<i64> {
+    if !regex!(r"^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$").is_match(text) {
+        return None;
+    }
+    let mut total = 0_i64;
+    for (_, [whole, fraction, unit]) in
+        regex!(r"([0-9]*)(\.[0-9]*|)([^-+0-9.]+)").captures_iter(text).map(|c| c.extract())
+    {
+        let unit = unit_nanoseconds(&unit.replace('μ', "µ"))?;
+        let whole = format!("0{whole}").parse::<i64>().ok()?.checked_mul(unit)?;
+        let fraction = format!("0{fraction}").parse::<f64>().ok()? * unit as f64;
+        total = total.checked_add(whole)?.checked_add(fraction as i64)?;
+    }
+    Some(if text.starts_with('-') { -total } else { total })
+}
+
+/// A field of format `duration`: Go's spelling, or any text with something like `3 days` in it.
+pub fn nanoseconds(text: &str) -> Option<i64> {
+    go_nanoseconds(text).or_else(|| {
+        let mut total = None;
+        for (_, [number, unit]) in regex!(r"([0-9]+)[\t\n\f\r ]*([A-Za-zµ]+)").captures_iter(text).map(|c| c.extract())
+        {
+            let number: i64 = number.parse().ok()?;
+            if let Some(unit) = unit_nanoseconds(&unit.to_lowercase()) {
+                total = Some(number.wrapping_mul(unit).wrapping_add(total.unwrap_or(0)));
+            }
+        }
+        total
+    })
+}
+
+fn unit_nanoseconds(unit: &str) -> Option<i64> {
+    const SECOND: i64 = 1_000_000_000;
+    const UNITS: [(&[&str], &str, i64); 8] = [
+        (&["ns"], "nano", 1),
+        (&["us", "µs"], "micro", 1_000),
+        (&["ms"], "milli", 1_000_000),
+        (&["s"], "sec", SECOND),
+        (&["m"], "min", 60 * SECOND),
+        (&["h", "hr"], "hour", 3_600 * SECOND),
+        (&["d"], "day", 86_400 * SECOND),
+        (&["w", "wk"], "week", 604_800 * SECOND),
+    ];
+    UNITS.iter().find(|(short, long, _)| short.contains(&unit) || unit.starts_with(long)).map(|&(_, _, length)| length)
+}
+
+/// An address with or without a display name. Comments and groups are not read.
+fn is_email(text: &str) -> bool {
+    let address = regex!(
+        r#"(?x)^ ( [^\x00-\x20\x7f()<>\[\]:;@\\,".]+ (\.[^\x00-\x20\x7f()<>\[\]:;@\\,".]+)* | "([^"\\]|\\.)+" )
+           @ ( [^\x00-\x20\x7f()<>\[\]:;@\\,".]+ (\.[^\x00-\x20\x7f()<>\[\]:;@\\,".]+)* | \[[0-9a-fA-F.:]+\] ) $"#
+    );
+    let text = text.trim_matches([' ', '\t']);
+    let named = regex!(r#"^(?:[^()<>\[\]:;@\\,"]|"[^"]*")*<(.*)>$"#).captures(text).and_then(|found| found.get(1));
+    address.is_match(named.map_or(text, |inner| inner.as_str()))
+}
+
+fn is_hostname(text: &str) -> bool {
+    // A name without a dot may have a hyphen in second place only.
+    let shape =
+        regex!(r"(?x)^ ( [0-9\pS\pL] -? [0-9\pS\pL]* | ([0-9\pS\pL] ([-0-9\pS\pL]*[0-9\pS\pL])? \.)+ \pL{2,} ) $");
+    text.len() <= 255 && text.split('.').all(|label| label.len() <= 63) && shape.is_match(text)
+}
+
+fn is_at_most(digits: &str, max: u32) -> bool {
+    digits.bytes().all(|byte| byte.is_ascii_digit()) && digits.parse().is_ok_and(|number: u32| number <= max)
+}
+
+/// Leading zeros pass, as they did before Go 1.17.
+fn is_ipv4(text: &str) -> bool {
+    text.split('.').count() == 4 && text.split('.').all(|part| is_at_most(part, 255))
+}
+
+fn is_ipv6(text: &str) -> bool {
+    text.parse::<Ipv6Addr>().is_ok()
+}
+
+fn is_cidr(text: &str) -> bool {
+    text.split_once('/').is_some_and(|(address, bits)| {
+        (is_ipv4(address) && is_at_most(bits, 32)) || (is_ipv6(address) && is_at_most(bits, 128))
+    })
+}
+
+fn is_mac(text: &str) -> bool {
+    [(':', 2), ('-', 2), ('.', 4)].into_iter().any(|(separator, width)| {
+        text.split(separator).all(|part| part.len() == width && part.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            && matches!(text.split(separator).count() * width / 2, 6 | 8 | 20)
+    })
+}
+
+fn is_rgb_color(text: &str) -> bool {
+    let is_channel = |part: &str| part.trim().parse::<u8>().is_ok_and(|number| number.to_string() == part.trim());
+    let inner = text.strip_prefix("rgb(").and_then(|rest| rest.strip_suffix(')'));
+    inner.is_some_and(|inner| inner.split(',').count() == 3 && inner.split(',').all(is_channel))
+}
+
+/// Go's `url.ParseRequestURI`: an absolute URI or an absolute path.
+fn is_request_uri(text: &str) -> bool {
+    let is_path = |path: &str| regex!("^([^%]|%[0-9a-fA-F]{2})*$").is_match(path);
+    let authority = regex!(
+        r#"(?x)^ (([-A-Za-z0-9._:~!$&'()*+,;=@]|%[0-9a-fA-F]{2})*@)?
+           ( \[[0-9a-fA-F:.]*(%25[^\]]*)?\] (:[0-9]*)?
+           | ([-A-Za-z0-9._~!$&'()*+,;=<>"]|[^\x00-\x7f]|%[89a-fA-F][0-9a-fA-F]|%25)* (:[0-9]*)* ) $"#
+    );
+    if text.contains(|c: char| c.is_ascii_control()) {
+        return false;
+    }
+    let before_query = text.split('?').next().unwrap_or_default();
+    let scheme = regex!("^[A-Za-z][-+.A-Za-z0-9]*:").find(before_query);
+    let Some(rest) = scheme.and_then(|scheme| before_query.get(scheme.end()..)) else {
+        return text == "*" || (text.starts_with('/') && is_path(before_query));
+    };
+    match rest.strip_prefix("//") {
+        Some(rest) => {
+            let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
+            authority.is_match(host) && is_path(path)
+        }
+        None => !rest.starts_with('/') || is_path(rest),
+    }
+}
+
+/// A UUID's version and variant.
+fn uuid(text: &str) -> Option<(char, char)> {
+    let shape = regex!("^[[:xdigit:]]{8}-?[[:xdigit:]]{4}-?([[:xdigit:]]{4})-?([[:xdigit:]]{4})-?[[:xdigit:]]{12}$");
+    let (_, [version, variant]) = shape.captures(text)?.extract();
+    Some((version.chars().next()?, variant.chars().next()?.to_ascii_lowercase()))
+}
+
+fn weighted_sum(digits: &str, weigh: impl Fn(u32, u32) -> u32) -> u32 {
+    (0..).zip(digits.chars()).map(|(place, digit)| weigh(place, digit.to_digit(10).unwrap_or(10))).sum()
+}
+
+fn isbn_digits(text: &str) -> String {
+    text.replace(|c: char| c == '-' || c.is_ascii_whitespace(), "")
+}
+
+fn is_isbn10(text: &str) -> bool {
+    let digits = isbn_digits(text);
+    regex!("^[0-9]{9}[0-9X]$").is_match(&digits)
+        && weighted_sum(&digits, |place, digit| (place + 1) * digit).is_multiple_of(11)
+}
+
+fn is_isbn13(text: &str) -> bool {
+    let digits = isbn_digits(text);
+    regex!("^[0-9]{13}$").is_match(&digits)
+        && weighted_sum(&digits, |place, digit| (1 + place % 2 * 2) * digit).is_multiple_of(10)
+}
+
+fn is_credit_card(text: &str) -> bool {
+    let digits = text.replace(|c: char| !c.is_ascii_digit(), "");
+    let is_issued = match digits.len() {
+        13 => digits.starts_with('4'),
+        14 => regex!("^3(0[0-5]|[68])").is_match(&digits),
+        15 => regex!("^(3[47]|2131|1800)").is_match(&digits),
+        16 => regex!("^(4|5[1-5]|6011|65|35)").is_match(&digits),
+        _ => false,
+    };
+    let luhn = |place: u32, digit: u32| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit };
+    is_issued && weighted_sum(&digits.chars().rev().collect::<String>(), luhn).is_multiple_of(10)
+}

@@ -1,0 +1,249 @@
+//! Whether the server accepts a schema at all: its structure, defaults, patterns and rules.
+
+use std::collections::HashMap;
+
+use super::{Change, Schema, Validator, coerce, embedded_faults, pattern};
+use crate::crd::cel::{self, Objection, Site};
+use crate::crd::path::Trail;
+use crate::crd::server::Server;
+
+/// Places in a schema, as `.properties[spec].type`, each with what is said about it.
+#[derive(Default)]
+pub struct Review {
+    pub refused: Vec<(String, String)>,
+    pub undecided: Vec<(String, String)>,
+}
+
+/// A schema need not be `structural` while its CRD preserves unknown fields.
+pub fn review(schema: &Schema, server: Server, structural: bool, has_status: bool) -> Review {
+    let mut reviewer = Reviewer { server, structural, review: Review::default(), patterns: HashMap::new(), cost: 0 };
+    reviewer.root(schema, has_status);
+    reviewer.node(schema, "", Site::ROOT);
+    reviewer.refuse_if(
+        reviewer.cost > cel::MAX_SCHEMA_COST,
+        "",
+        "",
+        "its rules together are too costly for the server",
+    );
+    reviewer.review
+}
+
+struct Reviewer<'s> {
+    server: Server,
+    structural: bool,
+    review: Review,
+    /// Whether each pattern is invalid. Generated schemas repeat a few of them many times.
+    patterns: HashMap<&'s str, bool>,
+    cost: u64,
+}
+
+fn junctors(schema: &Schema) -> impl Iterator<Item = (String, &Schema)> {
+    let lists = [("allOf", &schema.all_of), ("anyOf", &schema.any_of), ("oneOf", &schema.one_of)];
+    let listed = lists
+        .into_iter()
+        .flat_map(|(name, list)| list.iter().enumerate().map(move |(index, part)| (format!(".{name}[{index}]"), part)));
+    listed.chain(schema.not.as_deref().map(|part| (".not".to_owned(), part)))
+}
+
+fn is_int_or_string(choices: &[Schema]) -> bool {
+    choices == ["integer", "string"].map(|name| Schema { r#type: name.to_owned(), ..Schema::default() })
+}
+
+impl<'s> Reviewer<'s> {
+    fn refuse_if(&mut self, is_wrong: bool, at: &str, keyword: &str, why: &str) {
+        if is_wrong {
+            let dot = if keyword.is_empty() { "" } else { "." };
+            self.review.refused.push((format!("{at}{dot}{keyword}"), why.to_owned()));
+        }
+    }
+
+    fn root(&mut self, schema: &Schema, has_status: bool) {
+        self.refuse_if(schema.nullable, "", "nullable", "must not be true at the root");
+        let is_constrained = junctors(schema).next().is_some()
+            || !schema.r#enum.is_empty()
+            || schema.default.is_some()
+            || schema.min_properties.or(schema.max_properties).is_some();
+        let why = "may have little but `properties`, `required` and rules at the root, with the status subresource";
+        self.refuse_if(has_status && is_constrained, "", "", why);
+        if !self.structural {
+            return;
+        }
+        self.refuse_if(!matches!(schema.r#type.as_str(), "" | "object"), "", "type", "must be object at the root");
+        let is_map = schema.values.is_some() || schema.allows_others.is_some();
+        self.refuse_if(is_map, "", "additionalProperties", "must not be used at the root");
+        if let Some(meta) = schema.properties.get("metadata") {
+            let says_more = meta.properties.keys().any(|key| key != "name" && key != "generateName")
+                || !meta.required.is_empty()
+                || meta.values.is_some()
+                || meta.default.is_some()
+                || meta.preserves_unknown();
+            self.refuse_if(says_more, "", "properties[metadata]", "may describe only name and generateName");
+        }
+    }
+
+    fn node(&mut self, schema: &'s Schema, at: &str, site: Site) {
+        let refusals = self.review.refused.len();
+        self.keywords(schema, at);
+        self.list(schema, at);
+        if self.structural {
+            self.structure(schema, at);
+        }
+        self.junctors(schema, Some(schema), at, true);
+        for (key, property) in &schema.properties {
+            self.node(property, &format!("{at}.properties[{key}]"), site);
+        }
+        if let Some(values) = &schema.values {
+            self.node(values, &format!("{at}.additionalProperties"), site.within(schema.max_properties, true));
+        }
+        if let Some(items) = &schema.items {
+            self.node(items, &format!("{at}.items"), site.within(schema.max_items, schema.list_type == "map"));
+        }
+        if self.review.refused.len() == refusals && self.server.runs_rules() {
+            self.rules(schema, at, site);
+        }
+        if self.review.refused.len() == refusals {
+            self.default(schema, at);
+        }
+    }
+
+    fn keywords(&mut self, schema: &'s Schema, at: &str) {
+        for keyword in &schema.unsupported {
+            self.refuse_if(true, at, keyword, "is not supported here in a CRD's schema");
+        }
+        let is_type = ["", "array", "boolean", "integer", "number", "object", "string"].contains(&&*schema.r#type);
+        self.refuse_if(!is_type, at, "type", "is not an OpenAPI type");
+        self.refuse_if(schema.unique_items, at, "uniqueItems", "must not be true; use x-kubernetes-list-type: set");
+        let is_map = schema.values.is_some() || schema.allows_others == Some(false);
+        let is_both = is_map && !schema.properties.is_empty();
+        self.refuse_if(is_both, at, "additionalProperties", "must not be used together with `properties`");
+        let preserve = "x-kubernetes-preserve-unknown-fields";
+        self.refuse_if(schema.preserve_unknown == Some(false), at, preserve, "must be true or absent");
+        let is_map_type = matches!(&*schema.map_type, "atomic" | "granular") && schema.r#type == "object";
+        let why = "must be atomic or granular, and on an object";
+        self.refuse_if(!schema.map_type.is_empty() && !is_map_type, at, "x-kubernetes-map-type", why);
+        if let Some(pattern) = &schema.pattern {
+            let compile = || matches!(pattern::compile(&pattern.source), Err(pattern::Error::Invalid));
+            let is_invalid = *self.patterns.entry(&pattern.source).or_insert_with(compile);
+            self.refuse_if(is_invalid && self.structural, at, "pattern", &pattern::Error::Invalid.to_string());
+        }
+    }
+
+    fn structure(&mut self, schema: &Schema, at: &str) {
+        let is_untyped = schema.r#type.is_empty() && !schema.int_or_string && !schema.preserves_unknown();
+        self.refuse_if(is_untyped, at, "type", "is required in a structural schema");
+        self.refuse_if(schema.r#type == "array" && schema.items.is_none(), at, "items", "is required for an array");
+        let is_mixed = schema.int_or_string && (schema.preserves_unknown() || schema.embedded);
+        self.refuse_if(is_mixed, at, "x-kubernetes-int-or-string", "must not be combined with the other extensions");
+        let is_described = schema.preserves_unknown() || !schema.properties.is_empty();
+        let is_resource = schema.r#type == "object" && is_described && schema.values.is_none();
+        let why = "needs type object, and `properties` or x-kubernetes-preserve-unknown-fields";
+        self.refuse_if(schema.embedded && !is_resource, at, "x-kubernetes-embedded-resource", why);
+        for (key, wanted) in [("apiVersion", "string"), ("kind", "string"), ("metadata", "object")] {
+            let is_other = schema.implies(key) && schema.properties.get(key).is_some_and(|meta| meta.r#type != wanted);
+            self.refuse_if(is_other, at, &format!("properties[{key}].type"), &format!("must be {wanted}"));
+        }
+    }
+
+    fn list(&mut self, schema: &Schema, at: &str) {
+        let (kind, keys) = ("x-kubernetes-list-type", "x-kubernetes-list-map-keys");
+        let is_list_type = matches!(&*schema.list_type, "atomic" | "set" | "map") && schema.r#type == "array";
+        self.refuse_if(
+            !schema.list_type.is_empty() && !is_list_type,
+            at,
+            kind,
+            "must be atomic, set or map, on an array",
+        );
+        let is_map = schema.list_type == "map";
+        self.refuse_if(
+            is_map == schema.list_keys.is_empty(),
+            at,
+            keys,
+            "must be given exactly when the list type is map",
+        );
+        let Some(items) = schema.items.as_ref().filter(|_| is_map || schema.list_type == "set") else { return };
+        if is_map {
+            self.refuse_if(items.r#type != "object", at, "items.type", "must be object in a list of type map");
+        }
+        for key in &schema.list_keys {
+            let key_schema = items.properties.get(key).filter(|key| !matches!(&*key.r#type, "array" | "object"));
+            self.refuse_if(key_schema.is_none(), at, keys, "must name scalar properties of the items");
+        }
+        if !self.server.checks_list_types() {
+            return;
+        }
+        self.refuse_if(items.nullable, at, "items.nullable", "must not be true in a list of type set or map");
+        let is_granular = (items.r#type == "object" && items.map_type != "atomic")
+            || (items.r#type == "array" && !matches!(&*items.list_type, "" | "atomic"));
+        self.refuse_if(!is_map && is_granular, at, "items", "must be atomic in a list of type set");
+        for (key, property) in items.properties.iter().filter(|(key, _)| schema.list_keys.contains(key)) {
+            let may_lack = property.nullable || (property.default.is_none() && !items.required.contains(key));
+            let why = "is a key of its list, so it must be required or have a default, and not be nullable";
+            self.refuse_if(may_lack, at, &format!("items.properties[{key}]"), why);
+        }
+    }
+
+    /// `outer` is the part of the schema proper that describes the same value.
+    fn junctors(&mut self, schema: &'s Schema, outer: Option<&Schema>, at: &str, may_name_types: bool) {
+        for (step, part) in junctors(schema) {
+            if !(may_name_types && step.starts_with(".anyOf") && is_int_or_string(&schema.any_of)) && self.structural {
+                let is_first = std::ptr::eq(schema, outer.unwrap_or(part)) && step == ".allOf[0]";
+                // The server looks for fields that the schema proper lacks from the root's junctors only.
+                let outer = outer.filter(|outer| outer.is_root || !may_name_types);
+                self.nested(part, outer, &format!("{at}{step}"), is_first);
+            }
+        }
+    }
+
+    fn nested(&mut self, schema: &'s Schema, outer: Option<&Schema>, at: &str, may_name_types: bool) {
+        self.keywords(schema, at);
+        let describes = !schema.r#type.is_empty()
+            || schema.default.is_some()
+            || schema.nullable
+            || schema.values.is_some()
+            || schema.preserves_unknown()
+            || schema.embedded
+            || schema.int_or_string
+            || !schema.list_type.is_empty()
+            || !schema.rules.is_empty();
+        self.refuse_if(describes, at, "", "may hold only checks on values, inside allOf, anyOf, oneOf or not");
+        self.junctors(schema, outer, at, may_name_types);
+        let properties = schema
+            .properties
+            .iter()
+            .map(|(key, part)| (format!("{at}.properties[{key}]"), part, outer.map(|outer| outer.properties.get(key))));
+        let items =
+            schema.items.iter().map(|part| (format!("{at}.items"), part, outer.map(|outer| outer.items.as_ref())));
+        for (at, part, outer) in properties.chain(items) {
+            self.refuse_if(matches!(outer, Some(None)), &at, "", "must also be described outside the junctor");
+            self.nested(part, outer.flatten().map(|outer| &**outer), &at, false);
+        }
+    }
+
+    fn rules(&mut self, schema: &Schema, at: &str, site: Site) {
+        for (index, rule) in schema.rules.iter().enumerate() {
+            let at = format!("{at}.x-kubernetes-validations[{index}].rule");
+            match cel::check(rule, schema, site, self.server) {
+                Ok(cost) => self.cost = self.cost.saturating_add(cost),
+                Err(Objection::Refused(why)) => self.review.refused.push((at, why)),
+                Err(Objection::Unsupported(why)) => self.review.undecided.push((at, why)),
+            }
+        }
+    }
+
+    fn default(&mut self, schema: &Schema, at: &str) {
+        let Some(default) = &schema.default else { return };
+        let changes = coerce(schema, &mut default.clone(), self.server, true);
+        let has_unknown = changes.iter().any(|change| matches!(change, Change::Pruned(_)));
+        self.refuse_if(has_unknown, at, "default", "must not have fields that the schema does not name");
+        let mut faults = Validator::new(self.server).run(schema, default, false, &Trail::Root).faults;
+        faults.extend(embedded_faults(schema, default));
+        if faults.is_empty() && self.server.runs_rules() {
+            faults.extend(cel::run(schema, default, true, self.server).failed.into_iter().map(|failed| failed.fault));
+        }
+        for fault in faults {
+            let keyword =
+                if fault.path.0.is_empty() { "default".to_owned() } else { format!("default.{}", fault.path) };
+            self.refuse_if(true, at, &keyword, &fault.why);
+        }
+    }
+}
