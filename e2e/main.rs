@@ -4,6 +4,7 @@
 mod availability;
 mod check;
 mod controller;
+mod crd_check;
 mod faults;
 mod hook;
 mod invariant;
@@ -12,6 +13,5 @@ mod plan;
 mod policy;
 mod snapshot;
 mod sources;
-mod crd_check;
 mod support;
 mod verify;

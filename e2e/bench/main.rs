@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod cluster;
+mod crd;
 mod files;
 mod measure;
 mod operators;
@@ -13,7 +14,7 @@ mod support;
 mod verify;
 
 const BENCHMARKS: &[(&str, fn())] =
-    &[("cluster", cluster::run), ("files", files::run), ("plan", plan::run), ("verify", verify::run)];
+    &[("cluster", cluster::run), ("crd-check", crd::run), ("files", files::run), ("plan", plan::run), ("verify", verify::run)];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

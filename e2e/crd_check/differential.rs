@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::generate::Dice;
-use super::{CRDS, crd, is_within, items, listed, lost};
+use super::{CRDS, crd, is_within, items, listed, lost, replace};
 use crate::support::{Plane, eventually};
 
 const CRDS_A_ROUND: u64 = 30;
@@ -81,19 +81,6 @@ impl Case {
         };
         self.objects = self.objects.iter().filter_map(store).collect();
     }
-
-    /// Returns the server's message if it refuses the CRD.
-    fn upgrade(&self, plane: &Plane) -> Option<String> {
-        let (path, mut new) = (format!("{CRDS}/{}", self.name()), self.new.clone());
-        eventually(30, || {
-            new["metadata"] = plane.get(&path)["metadata"].take();
-            match plane.request("PUT", &path, &new) {
-                (200, _) => Ok(None),
-                (422, status) => Ok(Some(status["message"].to_string())),
-                answer => Err(format!("{answer:?}")),
-            }
-        })
-    }
 }
 
 #[derive(Default)]
@@ -121,9 +108,9 @@ impl Tally {
         }
         let (code, written) = plane.request("PATCH", &path, &json!({"metadata": {"labels": {"seen": "yes"}}}));
         answers.push(("update", (code, written.clone())));
-        // A create that is valid fails only at its name, which is taken.
-        assert!(answers.iter().all(|(_, (code, _))| [200, 409, 422].contains(code)), "seed {}: {answers:?}", case.seed);
-        answers.retain(|(_, (code, _))| *code == 422);
+        // A create that is valid fails only at its name, which is taken. An old server hangs up on some schemas.
+        answers.retain(|(_, (code, _))| ![200, 409].contains(code));
+        assert!(answers.iter().all(|(_, (code, _))| [0, 422].contains(code)), "seed {}: {answers:?}", case.seed);
         let refused: BTreeSet<String> = answers.iter().map(|(request, _)| request.to_string()).collect();
 
         let predicted = |types: &[&str], key| listed(findings.iter().copied(), types, key);
@@ -166,7 +153,7 @@ impl Tally {
         let report = plane.gate(&["crd-check", file.to_str().unwrap(), "-o", "json"]).json();
         assert_eq!(report["errors"], json!([]));
 
-        let refusals: Vec<Option<String>> = cases.iter().map(|case| case.upgrade(plane)).collect();
+        let refusals: Vec<Option<String>> = cases.iter().map(|case| replace(plane, &case.new)).collect();
         for (case, refusal) in cases.iter().zip(refusals) {
             let findings = || items(&report["findings"]).iter().filter(|finding| finding["crd"] == case.name());
             let predicted: Vec<_> =
@@ -192,7 +179,7 @@ fn setting(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|value| value.parse().unwrap())
 }
 
-pub fn compare(plane: &Plane) {
+fn compare(plane: &Plane) {
     let (first, mut tally) = (setting("CRD_CHECK_SEED").unwrap_or(0), Tally::default());
     for round in 0..setting("CRD_CHECK_ROUNDS").unwrap_or(1) {
         tally.round(plane, first + round * CRDS_A_ROUND..first + (round + 1) * CRDS_A_ROUND);

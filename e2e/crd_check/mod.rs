@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use crate::support::{Plane, eventually};
+
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
 /// A namespaced CRD of the group `example.com`, whose only version is `v1`.
@@ -25,6 +27,19 @@ fn crd(kind: &str, schema: Value) -> Value {
                 "schema": {"openAPIV3Schema": schema},
             }],
         },
+    })
+}
+
+/// Replaces a CRD as OLM does. Returns the server's message if it refuses.
+fn replace(plane: &Plane, new: &Value) -> Option<String> {
+    let (path, mut new) = (format!("{CRDS}/{}", new["metadata"]["name"].as_str().unwrap()), new.clone());
+    eventually(30, || {
+        new["metadata"] = plane.get(&path)["metadata"].take();
+        match plane.request("PUT", &path, &new) {
+            (200, _) => Ok(None),
+            (422, status) => Ok(Some(status["message"].to_string())),
+            answer => Err(format!("{answer:?}")),
+        }
     })
 }
 

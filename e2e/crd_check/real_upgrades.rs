@@ -1,11 +1,14 @@
 //! Upgrades of published operators' CRDs, against the answers that kube-apiserver 1.34 gave.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::{is_within, items, listed, strings};
-use crate::support::{gate, real_data, run};
+use super::{CRDS, is_within, items, listed, lost, replace, strings};
+use crate::support::{Plane, eventually, gate, real_data, run};
 
-fn disagreement(upgrade: &Value, report: &Value) -> Option<&'static str> {
+/// `written` holds the fields that a write loses, beyond those recorded as gone on the next read.
+fn disagreement(upgrade: &Value, report: &Value, written: BTreeSet<String>) -> Option<&'static str> {
     let findings = items(&report["findings"]);
     let fields = |name: &str| listed(findings, &[name], "fields");
     let has = |name: &str| findings.iter().any(|finding| finding["type"] == name);
@@ -14,7 +17,7 @@ fn disagreement(upgrade: &Value, report: &Value) -> Option<&'static str> {
         fields.remove("<nil>");
         fields
     };
-    let (pruned, leaves) = (fields("FieldPruned"), strings(&upgrade["pruned"]));
+    let (pruned, leaves) = (fields("FieldPruned"), &strings(&upgrade["pruned"]) | &written);
     let checks = [
         ("crdUpdate", fields("CrdRejected") == refused("crdUpdate")),
         ("served", has("VersionUnserved") == (upgrade["served"] == false)),
@@ -27,19 +30,42 @@ fn disagreement(upgrade: &Value, report: &Value) -> Option<&'static str> {
     checks.into_iter().find(|(_, agrees)| !agrees).map(|(what, _)| what)
 }
 
+/// Replays the upgrade, and labels the object.
+fn lost_by_writing(plane: &Plane, upgrade: &Value) -> BTreeSet<String> {
+    let (old, object) = (&upgrade["old"], &upgrade["object"]);
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let name = text(&plane.send("POST", CRDS, old)["metadata"]["name"]);
+    plane.await_crd(&name);
+    let scope = if old["spec"]["scope"] == "Cluster" { "" } else { "/namespaces/default" };
+    let collection = format!("/apis/{}{scope}/{}", text(&object["apiVersion"]), text(&old["spec"]["names"]["plural"]));
+    let stored = plane.send("POST", &collection, object);
+    assert_eq!(replace(plane, &upgrade["new"]), None);
+    let (path, mut turn) = (format!("{collection}/{}", text(&object["metadata"]["name"])), 0);
+    let gone = eventually(30, || {
+        turn += 1;
+        let written = plane.send("PATCH", &path, &json!({"metadata": {"labels": {"turn": turn.to_string()}}}));
+        Some(lost(&stored, &written, "")).filter(|gone| !gone.is_empty()).ok_or("nothing is lost".to_owned())
+    });
+    plane.delete(&format!("{CRDS}/{name}"));
+    gone
+}
+
 #[test]
 fn every_recorded_answer_is_predicted() {
     let Some(path) = real_data("crd-upgrades.jsonl") else { return };
     let (dir, lines) = (tempfile::tempdir().unwrap(), std::fs::read_to_string(path).unwrap());
     let new = dir.path().join("new.json");
-    let mut disagreements = Vec::new();
+    let (plane, mut disagreements) = (Plane::start(), Vec::new());
     for (number, line) in (1..).zip(lines.lines()) {
         let mut upgrade: Value = serde_json::from_str(line).unwrap();
         upgrade["old"]["status"] = json!({"storedVersions": upgrade["storedVersions"]});
         std::fs::write(&new, upgrade["new"].to_string()).unwrap();
         let args = ["crd-check", new.to_str().unwrap(), "--from", "-", "--kube-version", "1.34", "-o", "json"];
         let report = run(&mut gate(args), &format!("{}{}", upgrade["object"], upgrade["old"])).json();
-        if let Some(what) = disagreement(&upgrade, &report) {
+        // The record stops at the next read. Where the report says that a write loses more, a server is asked.
+        let needs_write = report["findings"].to_string().contains("in which the object is stored");
+        let written = if needs_write { lost_by_writing(&plane, &upgrade) } else { BTreeSet::new() };
+        if let Some(what) = disagreement(&upgrade, &report, written) {
             let messages: Vec<_> = items(&report["findings"]).iter().map(|finding| &finding["message"]).collect();
             disagreements.push(format!("line {number}, {}: {what}: {messages:?}", upgrade["package"]));
         }

@@ -2,10 +2,10 @@
 
 mod args;
 mod check;
+mod crd_check;
 mod daemon;
 mod emergency;
 mod hook;
-mod crd_check;
 mod inventory;
 mod output;
 mod page;

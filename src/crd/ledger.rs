@@ -104,9 +104,7 @@ impl Ledger {
             let explained: HashSet<Path> = explained.map(|effect| effect.path.clone()).collect();
             effects.retain(|effect| effect.r#type != FindingType::OlmPreflight || !explained.contains(&effect.path));
             effects.sort();
-            effects.dedup_by(|a, b| {
-                (a.r#type, &a.path, &a.why) == (b.r#type, &b.path, &b.why) && !a.path.0.is_empty() || a == b
-            });
+            effects.dedup();
             record.effects = effects.into();
         }
         (records, versions)

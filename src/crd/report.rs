@@ -166,7 +166,7 @@ impl FindingType {
                 "Correct the object and the manifest that it comes from, or a restore or a re-create will fail."
             }
             Self::OlmPreflight => "If OLM performs the upgrade, correct the object first.",
-            Self::NullDropped => "The server needs nothing done.",
+            Self::NullDropped => "No data is lost.",
             Self::CrdRejected | Self::NotEvaluated | Self::OperatorSkew => {
                 "Try the upgrade on a test cluster that holds copies of these objects."
             }

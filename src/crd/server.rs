@@ -46,6 +46,11 @@ impl Server {
         self.0 >= 33
     }
 
+    /// Whether CEL can find an object that has a null field equal to any other, or to itself.
+    pub fn compares_null_fields(self) -> bool {
+        self.0 >= 34
+    }
+
     pub fn checks_name_formats(self) -> bool {
         self.0 >= 35
     }

@@ -166,7 +166,12 @@ fn patches(page: &mut Page, report: &CrdReport) -> bool {
     let (refused, by_hand) =
         (objects(|it| it.olm_refuses).count(), objects(|it| it.olm_refuses && it.fix.is_none()).count());
     if refused > 0 {
-        page.heading("OLM would refuse this upgrade");
+        let is_olm = report.findings.iter().any(|it| it.is_olm);
+        page.heading(if is_olm {
+            "OLM would refuse this upgrade"
+        } else {
+            "If OLM performs this upgrade, it will refuse"
+        });
         let rest = match by_hand {
             0 => "The patches below clear that.".to_owned(),
             _ => format!("{} must be corrected by hand first.", count(by_hand, "object")),

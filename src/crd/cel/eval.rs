@@ -2,25 +2,27 @@
 
 use std::cmp::Ordering;
 use std::rc::Rc;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use kube_cel::cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators as op};
 use kube_cel::cel::{IdedExpr, Value as Plain};
 
+use super::library;
+use super::program::Program;
 use super::value::{Res, Stop, Val, error, no_overload};
-use super::{Program, library};
-use crate::crd::schema::pattern;
+use crate::crd::server::Server;
 
 /// The server stops a rule at a cost of a million, which it counts in about as many steps.
 const MAX_STEPS: usize = 1_000_000;
 
-pub fn holds<'a>(program: &'a Program, new: Res<'a>, old: Res<'a>) -> Result<bool, Stop> {
-    let mut evaluator = Evaluator { program, scope: vec![("self", new), ("oldSelf", old)], steps: 0 };
+pub fn holds<'a>(program: &'a Program, new: Res<'a>, old: Res<'a>, server: Server) -> Result<bool, Stop> {
+    let mut evaluator = Evaluator { program, server, scope: vec![("self", new), ("oldSelf", old)], steps: 0 };
     evaluator.eval(&program.expression)?.as_bool()
 }
 
 struct Evaluator<'a> {
     program: &'a Program,
+    server: Server,
     /// An error is a value here: `||` and `&&` may yet overrule it.
     scope: Vec<(&'a str, Res<'a>)>,
     steps: usize,
@@ -167,7 +169,12 @@ impl<'a> Evaluator<'a> {
             self.spend(if name == op::ADD { members / 64 } else { members })?;
         }
         let test = |holds: bool| Ok(Val::bool(holds));
+        let is_literal = call.args.last().is_some_and(|last| matches!(last.expr, Expr::Literal(_)));
+        let regex = |source: &Val<'_>| self.program.regex(source.as_text()?, is_literal);
         match (name, args) {
+            (op::EQUALS | op::NOT_EQUALS, [a, _]) if !self.server.compares_null_fields() && a.has_null_field() => {
+                test(name == op::NOT_EQUALS)
+            }
             (op::EQUALS, [a, b]) => test(a.equals(b)?),
             (op::NOT_EQUALS, [a, b]) => test(!a.equals(b).unwrap_or(false)),
             (op::LESS, [a, b]) => test(order(a, b)?.is_lt()),
@@ -194,33 +201,16 @@ impl<'a> Evaluator<'a> {
             ("startsWith", [text, part]) => test(text.as_text()?.starts_with(part.as_text()?)),
             ("endsWith", [text, part]) => test(text.as_text()?.ends_with(part.as_text()?)),
             ("contains", [text, part]) => test(text.as_text()?.contains(part.as_text()?)),
-            ("matches", [text, pattern]) => test(self.regex(call, pattern)?.is_match(text.as_text()?)),
+            ("matches", [text, pattern]) => test(regex(pattern)?.is_match(text.as_text()?)),
             ("find", [text, pattern]) => {
-                Ok(Val::text(self.regex(call, pattern)?.find(text.as_text()?).map_or("", |found| found.as_str())))
+                Ok(Val::text(regex(pattern)?.find(text.as_text()?).map_or("", |found| found.as_str())))
             }
             ("findAll", [text, pattern]) => {
-                let regex = self.regex(call, pattern)?;
+                let regex = regex(pattern)?;
                 Ok(Val::list(regex.find_iter(text.as_text()?).map(|found| Val::text(found.as_str())).collect()))
             }
             _ => library::call(name, call.target.is_some() && !name.contains('.'), args),
         }
-    }
-
-    fn regex(&self, call: &CallExpr, source: &Val<'a>) -> Result<Arc<regex::Regex>, Stop> {
-        let source = source.as_text()?;
-        let mut known = self.program.patterns.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(regex) = known.get(source) {
-            return Ok(Arc::clone(regex));
-        }
-        let regex = match pattern::compile(source) {
-            Ok(regex) => Arc::new(regex),
-            Err(pattern::Error::Invalid) => return error("invalid regular expression"),
-            Err(pattern::Error::TooLarge) => return unsupported("a very large pattern"),
-        };
-        if call.args.last().is_some_and(|last| matches!(last.expr, Expr::Literal(_))) {
-            known.insert(source.to_owned(), Arc::clone(&regex));
-        }
-        Ok(regex)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The functions that a rule may call, and the bridge to the crates that implement most of them.
 
 use std::borrow::Cow;
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
 use kube_cel::KubeCelExt;
@@ -81,11 +81,6 @@ pub fn resolve(call: &CallExpr) -> (Cow<'_, str>, Option<&IdedExpr>) {
     (call.func_name.as_str().into(), call.target.as_deref())
 }
 
-/// Both crates panic on some input, which must cost the answer for one rule and no more.
-pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
-    std::panic::catch_unwind(AssertUnwindSafe(work)).ok()
-}
-
 pub fn duration(nanoseconds: i64) -> Plain {
     Plain::Duration(chrono::TimeDelta::nanoseconds(nanoseconds))
 }
@@ -127,7 +122,8 @@ pub fn call<'a>(name: &str, is_method: bool, args: &[Val<'a>]) -> Res<'a> {
     let mut names = names.into_iter();
     let target = if is_method { names.next().map(Box::new) } else { None };
     let expr = Expr::Call(CallExpr { func_name: name.to_owned(), target, args: names.collect() });
-    match guarded(|| scope.resolve(&IdedExpr { id: 0, expr })) {
+    // The crates panic on some input, which must cost the answer for one rule and no more.
+    match catch_unwind(AssertUnwindSafe(|| scope.resolve(&IdedExpr { id: 0, expr }))).ok() {
         Some(Ok(value)) => Ok(import(&value)),
         // The crates' own messages quote the value.
         Some(Err(ExecutionError::FunctionError { .. })) => error(format!("{name}() fails")),

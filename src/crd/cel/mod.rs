@@ -8,17 +8,13 @@ mod check;
 mod cost;
 mod eval;
 mod library;
+mod program;
 mod types;
 mod value;
 
-use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock};
-
-use kube_cel::cel::IdedExpr;
-use kube_cel::cel::parser::Parser;
-use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
+use std::sync::OnceLock;
 
 pub use check::{Objection, check};
 pub use cost::{MAX_SCHEMA_COST, Site};
@@ -28,10 +24,8 @@ use super::schema::Schema;
 use super::schema::ratchet::{Partners, is_unchanged};
 use super::server::Server;
 use crate::text::brief;
+use program::Program;
 use value::{Stop, Val};
-
-/// Parsing and evaluating recurse once for each operator in a chain.
-const MAX_OPERATORS: usize = 1000;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -50,17 +44,9 @@ impl PartialEq for Rule {
     }
 }
 
-#[derive(Debug)]
-struct Program {
-    expression: IdedExpr,
-    is_transition: bool,
-    /// The patterns that the rule spells out, once compiled.
-    patterns: Mutex<HashMap<String, std::sync::Arc<Regex>>>,
-}
-
 impl Rule {
     fn program(&self) -> Result<&Program, &Objection> {
-        self.program.get_or_init(|| parse(&self.rule)).as_ref()
+        self.program.get_or_init(|| Program::parse(&self.rule)).as_ref()
     }
 
     fn has_optional_old_self(&self, server: Server) -> bool {
@@ -79,23 +65,6 @@ impl Rule {
 
     fn quoted(&self) -> String {
         format!("`{}`", brief(&self.rule, 120))
-    }
-}
-
-fn parse(source: &str) -> Result<Program, Objection> {
-    if source.matches(|c| "+-*/%<>=!&|.[(?".contains(c)).count() > MAX_OPERATORS {
-        return Err(Objection::Unsupported(format!("has more than {MAX_OPERATORS} operators")));
-    }
-    let parse = || Parser::new().enable_optional_syntax(true).parse(source);
-    match library::guarded(parse) {
-        Some(Ok(expression)) => {
-            let is_transition = expression.references().has_variable("oldSelf");
-            Ok(Program { expression, is_transition, patterns: Mutex::default() })
-        }
-        Some(Err(failure)) if failure.errors.iter().any(|error| error.msg.starts_with("Syntax error")) => {
-            Err(Objection::Refused("is not valid CEL".to_owned()))
-        }
-        _ => Err(Objection::Unsupported("cannot be parsed here".to_owned())),
     }
 }
 
@@ -172,14 +141,16 @@ impl Runner {
             Ok(program) => program,
             Err(why) => return self.outcome.undecided.push(at.fault(format!("the rule {} {why}", rule.quoted()))),
         };
-        let old = old.filter(|old| !old.is_null()).map(|old| Val::stored(old, schema));
-        let old = match old {
-            _ if rule.has_optional_old_self(self.server) => old.transpose().map(Val::optional),
-            Some(old) => old,
+        let old = match old.filter(|old| !old.is_null()) {
+            // An optional has a value even if that is of the wrong type.
+            old if rule.has_optional_old_self(self.server) => {
+                Ok(Val::optional(old.map(|old| Val::stored(old, schema).unwrap_or(Val::Untyped(old)))))
+            }
+            Some(old) => Val::stored(old, schema),
             None if program.is_transition => return,
             None => Ok(Val::optional(None)),
         };
-        match eval::holds(program, Val::stored(value, schema), old) {
+        match eval::holds(program, Val::stored(value, schema), old, self.server) {
             Ok(true) => {}
             Ok(false) => {
                 let message = rule.message.as_deref().filter(|message| !message.is_empty());

@@ -203,6 +203,20 @@ impl<'a> Val<'a> {
         })
     }
 
+    /// Whether a field that the schema names is null, here or below.
+    pub fn has_null_field(&self) -> bool {
+        let within = |value: Res<'_>| value.is_ok_and(|value| value.has_null_field());
+        match self {
+            Self::Fields(fields, schema) => fields.iter().any(|(key, value)| {
+                field_schema(schema, key).is_some_and(|field| {
+                    (value.is_null() && schema.values.is_none()) || within(Self::stored(value, field))
+                })
+            }),
+            Self::Items(..) => self.members().into_iter().flatten().any(within),
+            _ => false,
+        }
+    }
+
     pub fn equals(&self, other: &Self) -> Result<bool, Stop> {
         match (self, other) {
             (Self::Plain(a), Self::Plain(b)) => Ok(a == b),

@@ -1,22 +1,21 @@
 //! The string formats that the server checks, as leniently as Go's parsers do. It ignores all others.
 
 use std::net::Ipv6Addr;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::crd::server::Server;
 
 pub type Check = fn(&str) -> bool;
 
 /// A fixed pattern, compiled when it is first used.
-macro_rules! regex {
+macro_rules! fixed {
     ($pattern:expr) => {{
         #[allow(clippy::expect_used, reason = "the pattern is a literal, and the tests reach it")]
-        static REGEX: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("a valid pattern"));
+        static REGEX: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid pattern"));
         &*REGEX
     }};
 }
+pub(crate) use fixed;
 
 pub fn named(format: &str, server: Server) -> Option<Check> {
     if format.is_empty() {
@@ -24,14 +23,14 @@ pub fn named(format: &str, server: Server) -> Option<Check> {
     }
     Some(match format.replace('-', "").as_str() {
         "bsonobjectid" => |text| text.len() == 24 && text.bytes().all(|byte| byte.is_ascii_hexdigit()),
-        "byte" => |text| regex!("^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/][A-Za-z0-9+/=])$").is_match(text),
+        "byte" => |text| fixed!("^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/][A-Za-z0-9+/=])$").is_match(text),
         "cidr" => is_cidr,
         "creditcard" => is_credit_card,
         "date" => is_date,
         "datetime" => is_date_time,
         "duration" => |text| nanoseconds(text).is_some(),
         "email" => is_email,
-        "hexcolor" => |text| regex!("^#?([0-9a-fA-F]{3}){1,2}$").is_match(text),
+        "hexcolor" => |text| fixed!("^#?([0-9a-fA-F]{3}){1,2}$").is_match(text),
         "hostname" => is_hostname,
         "ipv4" => |text| is_ipv4(text) || (text.contains('.') && is_ipv6(text)),
         "ipv6" => is_ipv6,
@@ -43,7 +42,7 @@ pub fn named(format: &str, server: Server) -> Option<Check> {
         "mac" => is_mac,
         "password" => |_| true,
         "rgbcolor" => is_rgb_color,
-        "ssn" => |text| regex!("^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$").is_match(text),
+        "ssn" => |text| fixed!("^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$").is_match(text),
         "uri" => is_request_uri,
         "uuid" => |text| uuid(text).is_some(),
         "uuid3" => |text| matches!(uuid(text), Some(('3', _))),
@@ -54,7 +53,7 @@ pub fn named(format: &str, server: Server) -> Option<Check> {
 }
 
 fn is_dns_label(text: &str) -> bool {
-    regex!("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$").is_match(text)
+    fixed!("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$").is_match(text)
 }
 
 pub fn is_short_name(text: &str) -> bool {
@@ -70,7 +69,7 @@ pub fn is_rfc1035_label(text: &str) -> bool {
 }
 
 pub fn is_label_value(text: &str) -> bool {
-    text.len() <= 63 && regex!("^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$").is_match(text)
+    text.len() <= 63 && fixed!("^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$").is_match(text)
 }
 
 pub fn is_label_key(text: &str) -> bool {
@@ -79,23 +78,23 @@ pub fn is_label_key(text: &str) -> bool {
 }
 
 fn is_date(text: &str) -> bool {
-    regex!("^[0-9]{4}-[0-9]{2}-[0-9]{2}$").is_match(text) && text.parse::<jiff::civil::Date>().is_ok()
+    fixed!("^[0-9]{4}-[0-9]{2}-[0-9]{2}$").is_match(text) && text.parse::<jiff::civil::Date>().is_ok()
 }
 
 fn is_date_time(text: &str) -> bool {
-    let time = regex!("^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](.[0-9]+)?([zZ]|[+-][0-9]{2}:[0-9]{2})$");
+    let time = fixed!("^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](.[0-9]+)?([zZ]|[+-][0-9]{2}:[0-9]{2})$");
     let mut parts = text.split(['t', 'T']);
     parts.next().is_some_and(is_date) && parts.next().is_some_and(|part| time.is_match(part))
 }
 
 /// A duration as Go's `time.ParseDuration` reads it.
 pub fn go_nanoseconds(text: &str) -> Option<i64> {
-    if !regex!(r"^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$").is_match(text) {
+    if !fixed!(r"^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$").is_match(text) {
         return None;
     }
     let mut total = 0_i64;
     for (_, [whole, fraction, unit]) in
-        regex!(r"([0-9]*)(\.[0-9]*|)([^-+0-9.]+)").captures_iter(text).map(|c| c.extract())
+        fixed!(r"([0-9]*)(\.[0-9]*|)([^-+0-9.]+)").captures_iter(text).map(|c| c.extract())
     {
         let unit = unit_nanoseconds(&unit.replace('μ', "µ"))?;
         let whole = format!("0{whole}").parse::<i64>().ok()?.checked_mul(unit)?;
@@ -109,7 +108,7 @@ pub fn go_nanoseconds(text: &str) -> Option<i64> {
 pub fn nanoseconds(text: &str) -> Option<i64> {
     go_nanoseconds(text).or_else(|| {
         let mut total = None;
-        for (_, [number, unit]) in regex!(r"([0-9]+)[\t\n\f\r ]*([A-Za-zµ]+)").captures_iter(text).map(|c| c.extract())
+        for (_, [number, unit]) in fixed!(r"([0-9]+)[\t\n\f\r ]*([A-Za-zµ]+)").captures_iter(text).map(|c| c.extract())
         {
             let number: i64 = number.parse().ok()?;
             if let Some(unit) = unit_nanoseconds(&unit.to_lowercase()) {
@@ -137,19 +136,19 @@ fn unit_nanoseconds(unit: &str) -> Option<i64> {
 
 /// An address with or without a display name. Comments and groups are not read.
 fn is_email(text: &str) -> bool {
-    let address = regex!(
+    let address = fixed!(
         r#"(?x)^ ( [^\x00-\x20\x7f()<>\[\]:;@\\,".]+ (\.[^\x00-\x20\x7f()<>\[\]:;@\\,".]+)* | "([^"\\]|\\.)+" )
            @ ( [^\x00-\x20\x7f()<>\[\]:;@\\,".]+ (\.[^\x00-\x20\x7f()<>\[\]:;@\\,".]+)* | \[[0-9a-fA-F.:]+\] ) $"#
     );
     let text = text.trim_matches([' ', '\t']);
-    let named = regex!(r#"^(?:[^()<>\[\]:;@\\,"]|"[^"]*")*<(.*)>$"#).captures(text).and_then(|found| found.get(1));
+    let named = fixed!(r#"^(?:[^()<>\[\]:;@\\,"]|"[^"]*")*<(.*)>$"#).captures(text).and_then(|found| found.get(1));
     address.is_match(named.map_or(text, |inner| inner.as_str()))
 }
 
 fn is_hostname(text: &str) -> bool {
     // A name without a dot may have a hyphen in second place only.
     let shape =
-        regex!(r"(?x)^ ( [0-9\pS\pL] -? [0-9\pS\pL]* | ([0-9\pS\pL] ([-0-9\pS\pL]*[0-9\pS\pL])? \.)+ \pL{2,} ) $");
+        fixed!(r"(?x)^ ( [0-9\pS\pL] -? [0-9\pS\pL]* | ([0-9\pS\pL] ([-0-9\pS\pL]*[0-9\pS\pL])? \.)+ \pL{2,} ) $");
     text.len() <= 255 && text.split('.').all(|label| label.len() <= 63) && shape.is_match(text)
 }
 
@@ -187,8 +186,8 @@ fn is_rgb_color(text: &str) -> bool {
 
 /// Go's `url.ParseRequestURI`: an absolute URI or an absolute path.
 fn is_request_uri(text: &str) -> bool {
-    let is_path = |path: &str| regex!("^([^%]|%[0-9a-fA-F]{2})*$").is_match(path);
-    let authority = regex!(
+    let is_path = |path: &str| fixed!("^([^%]|%[0-9a-fA-F]{2})*$").is_match(path);
+    let authority = fixed!(
         r#"(?x)^ (([-A-Za-z0-9._:~!$&'()*+,;=@]|%[0-9a-fA-F]{2})*@)?
            ( \[[0-9a-fA-F:.]*(%25[^\]]*)?\] (:[0-9]*)?
            | ([-A-Za-z0-9._~!$&'()*+,;=<>"]|[^\x00-\x7f]|%[89a-fA-F][0-9a-fA-F]|%25)* (:[0-9]*)* ) $"#
@@ -197,7 +196,7 @@ fn is_request_uri(text: &str) -> bool {
         return false;
     }
     let before_query = text.split('?').next().unwrap_or_default();
-    let scheme = regex!("^[A-Za-z][-+.A-Za-z0-9]*:").find(before_query);
+    let scheme = fixed!("^[A-Za-z][-+.A-Za-z0-9]*:").find(before_query);
     let Some(rest) = scheme.and_then(|scheme| before_query.get(scheme.end()..)) else {
         return text == "*" || (text.starts_with('/') && is_path(before_query));
     };
@@ -212,7 +211,7 @@ fn is_request_uri(text: &str) -> bool {
 
 /// A UUID's version and variant.
 fn uuid(text: &str) -> Option<(char, char)> {
-    let shape = regex!("^[[:xdigit:]]{8}-?[[:xdigit:]]{4}-?([[:xdigit:]]{4})-?([[:xdigit:]]{4})-?[[:xdigit:]]{12}$");
+    let shape = fixed!("^[[:xdigit:]]{8}-?[[:xdigit:]]{4}-?([[:xdigit:]]{4})-?([[:xdigit:]]{4})-?[[:xdigit:]]{12}$");
     let (_, [version, variant]) = shape.captures(text)?.extract();
     Some((version.chars().next()?, variant.chars().next()?.to_ascii_lowercase()))
 }
@@ -227,13 +226,13 @@ fn isbn_digits(text: &str) -> String {
 
 fn is_isbn10(text: &str) -> bool {
     let digits = isbn_digits(text);
-    regex!("^[0-9]{9}[0-9X]$").is_match(&digits)
+    fixed!("^[0-9]{9}[0-9X]$").is_match(&digits)
         && weighted_sum(&digits, |place, digit| (place + 1) * digit).is_multiple_of(11)
 }
 
 fn is_isbn13(text: &str) -> bool {
     let digits = isbn_digits(text);
-    regex!("^[0-9]{13}$").is_match(&digits)
+    fixed!("^[0-9]{13}$").is_match(&digits)
         && weighted_sum(&digits, |place, digit| (1 + place % 2 * 2) * digit).is_multiple_of(10)
 }
 
@@ -241,9 +240,9 @@ fn is_credit_card(text: &str) -> bool {
     let digits = text.replace(|c: char| !c.is_ascii_digit(), "");
     let is_issued = match digits.len() {
         13 => digits.starts_with('4'),
-        14 => regex!("^3(0[0-5]|[68])").is_match(&digits),
-        15 => regex!("^(3[47]|2131|1800)").is_match(&digits),
-        16 => regex!("^(4|5[1-5]|6011|65|35)").is_match(&digits),
+        14 => fixed!("^3(0[0-5]|[68])").is_match(&digits),
+        15 => fixed!("^(3[47]|2131|1800)").is_match(&digits),
+        16 => fixed!("^(4|5[1-5]|6011|65|35)").is_match(&digits),
         _ => false,
     };
     let luhn = |place: u32, digit: u32| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit };

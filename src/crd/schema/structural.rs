@@ -19,6 +19,9 @@ pub fn review(schema: &Schema, server: Server, structural: bool, has_status: boo
     let mut reviewer = Reviewer { server, structural, review: Review::default(), patterns: HashMap::new(), cost: 0 };
     reviewer.root(schema, has_status);
     reviewer.node(schema, "", Site::ROOT);
+    if reviewer.review.refused.is_empty() {
+        reviewer.defaults(schema, "");
+    }
     reviewer.refuse_if(
         reviewer.cost > cel::MAX_SCHEMA_COST,
         "",
@@ -35,6 +38,13 @@ struct Reviewer<'s> {
     /// Whether each pattern is invalid. Generated schemas repeat a few of them many times.
     patterns: HashMap<&'s str, bool>,
     cost: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Proper,
+    FirstOfAll,
+    Other,
 }
 
 fn junctors(schema: &Schema) -> impl Iterator<Item = (String, &Schema)> {
@@ -87,8 +97,9 @@ impl<'s> Reviewer<'s> {
         self.list(schema, at);
         if self.structural {
             self.structure(schema, at);
+            // The server holds only the root's junctors against the schema proper.
+            self.junctors(schema, Some(schema).filter(|schema| schema.is_root), at, Level::Proper);
         }
-        self.junctors(schema, Some(schema), at, true);
         for (key, property) in &schema.properties {
             self.node(property, &format!("{at}.properties[{key}]"), site);
         }
@@ -100,9 +111,6 @@ impl<'s> Reviewer<'s> {
         }
         if self.review.refused.len() == refusals && self.server.runs_rules() {
             self.rules(schema, at, site);
-        }
-        if self.review.refused.len() == refusals {
-            self.default(schema, at);
         }
     }
 
@@ -182,19 +190,17 @@ impl<'s> Reviewer<'s> {
         }
     }
 
-    /// `outer` is the part of the schema proper that describes the same value.
-    fn junctors(&mut self, schema: &'s Schema, outer: Option<&Schema>, at: &str, may_name_types: bool) {
-        for (step, part) in junctors(schema) {
-            if !(may_name_types && step.starts_with(".anyOf") && is_int_or_string(&schema.any_of)) && self.structural {
-                let is_first = std::ptr::eq(schema, outer.unwrap_or(part)) && step == ".allOf[0]";
-                // The server looks for fields that the schema proper lacks from the root's junctors only.
-                let outer = outer.filter(|outer| outer.is_root || !may_name_types);
-                self.nested(part, outer, &format!("{at}{step}"), is_first);
-            }
+    /// Only the spelling of int-or-string may name types in a junctor, in `anyOf` or in the first of `allOf`.
+    fn junctors(&mut self, schema: &'s Schema, outer: Option<&Schema>, at: &str, level: Level) {
+        let is_exempt = level != Level::Other && is_int_or_string(&schema.any_of);
+        for (step, part) in junctors(schema).filter(|(step, _)| !(is_exempt && step.starts_with(".anyOf"))) {
+            let level = if level == Level::Proper && step == ".allOf[0]" { Level::FirstOfAll } else { Level::Other };
+            self.nested(part, outer, &format!("{at}{step}"), level);
         }
     }
 
-    fn nested(&mut self, schema: &'s Schema, outer: Option<&Schema>, at: &str, may_name_types: bool) {
+    /// `outer` is the part of the schema proper that describes the same value.
+    fn nested(&mut self, schema: &'s Schema, outer: Option<&Schema>, at: &str, level: Level) {
         self.keywords(schema, at);
         let describes = !schema.r#type.is_empty()
             || schema.default.is_some()
@@ -206,7 +212,7 @@ impl<'s> Reviewer<'s> {
             || !schema.list_type.is_empty()
             || !schema.rules.is_empty();
         self.refuse_if(describes, at, "", "may hold only checks on values, inside allOf, anyOf, oneOf or not");
-        self.junctors(schema, outer, at, may_name_types);
+        self.junctors(schema, outer, at, level);
         let properties = schema
             .properties
             .iter()
@@ -215,7 +221,7 @@ impl<'s> Reviewer<'s> {
             schema.items.iter().map(|part| (format!("{at}.items"), part, outer.map(|outer| outer.items.as_ref())));
         for (at, part, outer) in properties.chain(items) {
             self.refuse_if(matches!(outer, Some(None)), &at, "", "must also be described outside the junctor");
-            self.nested(part, outer.flatten().map(|outer| &**outer), &at, false);
+            self.nested(part, outer.flatten().map(|outer| &**outer), &at, Level::Other);
         }
     }
 
@@ -230,7 +236,13 @@ impl<'s> Reviewer<'s> {
         }
     }
 
-    fn default(&mut self, schema: &Schema, at: &str) {
+    /// The server does not look at the defaults below `additionalProperties`.
+    fn defaults(&mut self, schema: &Schema, at: &str) {
+        schema
+            .properties
+            .iter()
+            .for_each(|(key, property)| self.defaults(property, &format!("{at}.properties[{key}]")));
+        schema.items.iter().for_each(|items| self.defaults(items, &format!("{at}.items")));
         let Some(default) = &schema.default else { return };
         let changes = coerce(schema, &mut default.clone(), self.server, true);
         let has_unknown = changes.iter().any(|change| matches!(change, Change::Pruned(_)));

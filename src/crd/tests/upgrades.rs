@@ -1,0 +1,102 @@
+use super::*;
+
+fn edited(mut crd: Value, pointer: &str, value: Value) -> Value {
+    let (parent, key) = pointer.rsplit_once('/').unwrap();
+    crd.pointer_mut(parent).unwrap()[key] = value;
+    crd
+}
+
+#[test]
+fn what_the_server_refuses_of_a_crd() {
+    let spec = "/spec/versions/0/schema/openAPIV3Schema/properties/spec";
+    let in_spec = |keyword: &str| format!("spec.versions[0].schema.openAPIV3Schema.properties[spec].{keyword}");
+    let cases = [
+        ("/spec/scope", json!("Cluster"), "spec.scope".to_owned()),
+        ("/spec/names/kind", json!("Gadget"), "spec.names.kind".to_owned()),
+        ("/spec/versions/0/name", json!("v2"), "status.storedVersions[0]".to_owned()),
+        ("/spec/versions/0/storage", json!(false), "spec.versions".to_owned()),
+        ("/spec/versions/0/schema", json!(null), "spec.versions[0].schema.openAPIV3Schema".to_owned()),
+        ("/spec/preserveUnknownFields", json!(true), "spec.preserveUnknownFields".to_owned()),
+        ("/apiVersion", json!("apiextensions.k8s.io/v1beta1"), "apiVersion".to_owned()),
+        (spec, json!({}), in_spec("type")),
+        (spec, json!({"type": "array"}), in_spec("items")),
+        (spec, json!({"type": "string", "pattern": "(?!a)"}), in_spec("pattern")),
+        (spec, json!({"type": "string", "default": 1}), in_spec("default")),
+        (spec, json!({"type": "string", "$ref": "#/a"}), in_spec("$ref")),
+        (spec, json!({"type": "string", "oneOf": [{"type": "string"}]}), in_spec("oneOf[0]")),
+    ];
+    for (pointer, value, field) in cases {
+        let report = report(&crd(anything()), &edited(crd(anything()), pointer, value), &[widget(json!(1))], 34);
+        assert_eq!((brief(&report), &report["verdict"]), (format!("CrdRejected {field}"), &json!("Blocked")));
+    }
+}
+
+#[test]
+fn a_v1beta1_crd_preserves_unknown_fields_and_nulls() {
+    let mut beta = edited(crd(anything()), "/apiVersion", json!("apiextensions.k8s.io/v1beta1"));
+    beta["spec"]["versions"].take();
+    beta["spec"]["version"] = "v1".into();
+    beta["spec"]["validation"] =
+        json!({"openAPIV3Schema": {"properties": {"spec": {"properties": {"a": {"type": "string"}}}}}});
+    let found = report(&crd(anything()), &beta, &[widget(json!({"a": null, "b": 1}))], 21);
+    assert_eq!(brief(&found), "UpdateRejected spec.a");
+}
+
+#[test]
+fn versions_and_conversion() {
+    let narrow = json!({"type": "object"});
+    let of = |versions: Value| edited(crd(anything()), "/spec/versions", versions);
+    let hooked = |crd: &Value| edited(crd.clone(), "/spec/conversion", json!({"strategy": "Webhook"}));
+    let one = crd(anything());
+    let added = of(json!([version("v1", true, anything()), version("v2", false, narrow.clone())]));
+    let moved = of(json!([version("v1", false, anything()), version("v2", true, narrow)]));
+    let unserved = edited(moved.clone(), "/spec/versions/0/served", json!(false));
+    let cases = [
+        (&one, added.clone(), "Safe", ""),
+        (&one, moved.clone(), "Blocked", "FieldPruned spec.a"),
+        (&one, unserved, "Blocked", "VersionUnserved"),
+        (&one, hooked(&moved), "Unknown", "NotEvaluated"),
+        (&one, hooked(&added), "Unknown", "NotEvaluated"),
+        (&hooked(&moved), hooked(&moved), "Safe", ""),
+    ];
+    for (old, new, verdict, expected) in cases {
+        let found = report(old, &new, &[widget(json!({"a": 1}))], 34);
+        assert_eq!((found["verdict"].as_str().unwrap(), &*brief(&found)), (verdict, expected));
+    }
+
+    let mut written = widget(json!({}));
+    written["metadata"]["managedFields"] = json!([{"manager": "argocd", "apiVersion": "example.com/v2"}]);
+    let found = report(&added, &one, &[written], 34);
+    assert_eq!((found["verdict"].as_str().unwrap(), &*brief(&found)), ("Safe", "VersionUnserved"));
+}
+
+#[test]
+fn operators_that_stay_behind() {
+    let operator = |place: &str| {
+        let [namespace, package, version, role] = place.split(' ').collect::<Vec<_>>()[..] else { panic!("{place}") };
+        let crds = json!({role: [{"name": "widgets.example.com"}]});
+        let csv = json!({
+            "metadata": {"namespace": namespace, "name": format!("{package}.v{version}")},
+            "spec": {"version": version, "replaces": "w.v1.9.0", "customresourcedefinitions": crds},
+        });
+        with(&csv, Operator::read).unwrap()
+    };
+    let (old, previous) = ("a w 1.0.0 owned", "b w 1.9.0 owned");
+    let cases: [(&[&str], bool, Option<&str>, &str); 8] = [
+        (&[old], true, None, ""),
+        (&[old], false, None, ""),
+        (&[old, previous], true, None, "a"),
+        (&[old, previous], false, None, "a b"),
+        (&[old, previous], false, Some("a"), "b"),
+        (&[old, "b w 2.0.0 owned"], true, None, "a"),
+        (&[old, "c app 3.0.0 required"], true, None, "c"),
+        (&["d fork 3.0.0 owned"], true, None, "d"),
+    ];
+    let crd = with(&crd(anything()), Crd::parse).unwrap();
+    for (places, has_bundle, namespace, expected) in cases {
+        let installed: Vec<Operator> = places.iter().map(|place| operator(place)).collect();
+        let bundle: Vec<Operator> = has_bundle.then(|| operator("new w 2.0.0 owned")).into_iter().collect();
+        let behind = skew::left_behind(&crd, &installed, &bundle, namespace);
+        assert_eq!(behind.iter().map(|it| &*it.key.namespace).collect::<Vec<_>>().join(" "), expected, "{places:?}");
+    }
+}
