@@ -47,13 +47,8 @@ fn update_status(plane: &Plane) -> (u16, Value) {
 fn an_older_operator_is_locked_out_on_1_18() {
     let Some(plane) = Plane::of_version("1.18") else { return };
     plane.send("POST", "/apis/apiextensions.k8s.io/v1beta1/customresourcedefinitions", &beta_crd());
-    let mut csvs =
-        crd("ClusterServiceVersion", json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true}));
-    csvs["metadata"]["name"] = "clusterserviceversions.operators.coreos.com".into();
-    (csvs["spec"]["group"], csvs["spec"]["versions"][0]["name"]) = ("operators.coreos.com".into(), "v1alpha1".into());
-    plane.send("POST", CRDS, &csvs);
     store_orders(&plane);
-    plane.await_crd("clusterserviceversions.operators.coreos.com");
+    plane.serve(&["ClusterServiceVersion"]);
     for (namespace, version) in [("default", "1.9.0"), ("shop", "1.4.0")] {
         let csv = json!({
             "apiVersion": "operators.coreos.com/v1alpha1", "kind": "ClusterServiceVersion",
@@ -106,12 +101,18 @@ fn olm_refuses_nulls_that_a_current_server_drops() {
     let forbidden = plane.gate_as(NOBODY, &["crd-check", BUNDLE]).exits(3);
     assert_contains(&forbidden.stdout, "forbidden (403)");
 
-    let before = plane.get(ORDERS);
-    let report = plane.gate(&["crd-check", BUNDLE, "-o", "json"]).exits(0).json();
+    // These two rights are all that it needs, and neither lets it write.
+    for (role, verb, resource) in [("crds", "get", "customresourcedefinitions"), ("objects", "list", NAME)] {
+        plane.kubectl(&["create", "clusterrole", role, "--verb", verb, "--resource", resource]);
+        plane.kubectl(&["create", "clusterrolebinding", role, "--clusterrole", role, "--user", NOBODY]);
+    }
+    let report = eventually(30, || match plane.gate_as(NOBODY, &["crd-check", BUNDLE, "-o", "json"]) {
+        output if output.code == 0 => Ok(output.json()),
+        output => Err(output.stdout),
+    });
     let [dropped] = items(&report["findings"]) else { panic!("{report}") };
     assert_eq!(listed([dropped], &["NullDropped"], "fields"), [NULL.to_owned()].into());
     assert_eq!(dropped["olmRefuses"], true);
-    assert_eq!(plane.get(ORDERS), before);
 
     let patch = dropped["patch"][0].as_str().unwrap().replacen("kubectl", tool("kubectl").to_str().unwrap(), 1);
     let run_patch = || run(plane.command("sh".as_ref()).args(["-c", &patch]), "");

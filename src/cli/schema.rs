@@ -50,6 +50,7 @@ fn reports() -> schemars::Schema {
         of::<super::check::FleetReport>(&mut generator, "FleetReport"),
         of::<crate::plan::Plan>(&mut generator, "Plan"),
         of::<crate::verify::Report>(&mut generator, "VerifyReport"),
+        of::<crate::crd::CrdReport>(&mut generator, "CrdReport"),
     ];
     json_schema!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -70,8 +70,9 @@ impl Assessment {
             answer.refused.into_iter().map(|it| objection(FindingType::CrdRejected, Severity::Blocking, it)).collect();
 
         // A CRD that the server refuses does nothing to any object.
-        let (mut records, mut versions) = Default::default();
+        let mut records = Vec::new();
         if general.is_empty() {
+            let versions;
             (records, versions) = installed.objects.close(new, old);
             let gaps = [gap(new, old, installed.coverage, versions.is_empty()), conversion(new, old, &versions)];
             let unknown = |(message, remedy)| finding(FindingType::NotEvaluated, Severity::Warning, message, remedy);
@@ -115,6 +116,7 @@ impl Assessment {
     pub fn severity(&self, effect: &Effect) -> Severity {
         match effect.r#type {
             FindingType::VersionUnserved if effect.basis == Basis::Manager => Severity::Warning,
+            FindingType::UpdateRejected if effect.basis == Basis::Standing => Severity::Warning,
             FindingType::CrdRejected | FindingType::VersionUnserved => Severity::Blocking,
             FindingType::UpdateRejected | FindingType::FieldPruned => Severity::Blocking,
             FindingType::NotEvaluated | FindingType::CreateRejected | FindingType::OperatorSkew => Severity::Warning,

@@ -43,6 +43,8 @@ pub enum Basis {
     Storage(String),
     /// `managedFields`, whose entries can outlive the client that made them.
     Manager,
+    /// The installed CRD has the same effect, so the upgrade is not its cause.
+    Standing,
 }
 
 /// An object under one version of the new CRD.
@@ -82,7 +84,7 @@ impl Effect {
         let mut effect = self.clone();
         let is_storage = |crd: &Crd, name: &str| crd.storage().is_some_and(|storage| storage.name == name);
         let holds = match &self.basis {
-            Basis::Own => true,
+            Basis::Own | Basis::Standing => true,
             Basis::Manager => old.is_none_or(|old| old.served(&self.version).is_some()),
             Basis::Storage(via) => {
                 let plain = old.filter(|old| !old.has_webhook);
@@ -100,7 +102,10 @@ impl Effect {
         match self.r#type {
             // The object has passed this very check under the installed CRD.
             FindingType::NotEvaluated if is_unchanged(&self.path) => return None,
-            FindingType::UpdateRejected | FindingType::CreateRejected if is_unchanged(&self.path.parent()) => {
+            FindingType::UpdateRejected | FindingType::CreateRejected
+                if was == is && old.preserves_unknown == new.preserves_unknown =>
+            {
+                effect.basis = Basis::Standing;
                 effect.why.push_str(", as under the installed CRD");
             }
             _ => {}

@@ -75,7 +75,7 @@ fn headline(report: &CrdReport) -> String {
             } else {
                 ""
             };
-            format!("Safe: {total} would keep working{server}{caveat}")
+            format!("Safe: nothing blocks the new CRDs{server}{caveat}")
         }
     }
 }

@@ -176,9 +176,9 @@ fn tidy(json: &mut Value, in_junctor: bool) -> bool {
             ("x-kubernetes-validations", _) => has_rules = true,
             ("default" | "enum", value) => normalise(value),
             ("items" | "additionalProperties", child) => has_rules |= tidy(child, in_junctor),
-            ("not", child) => drop(tidy(child, true)),
+            ("not", child) => _ = tidy(child, true),
             ("allOf" | "anyOf" | "oneOf", Value::Array(children)) => {
-                children.iter_mut().for_each(|child| drop(tidy(child, true)));
+                children.iter_mut().for_each(|child| _ = tidy(child, true));
             }
             ("properties", Value::Object(children)) => {
                 for child in children.values_mut() {

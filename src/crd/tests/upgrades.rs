@@ -43,6 +43,13 @@ fn a_v1beta1_crd_preserves_unknown_fields_and_nulls() {
 }
 
 #[test]
+fn a_change_of_descriptions_is_safe_even_for_an_object_that_already_fails() {
+    let described = |text: &str| crd(json!({"type": "string", "description": text}));
+    let found = report(&described("Old"), &described("New"), &[widget(json!(1))], 25);
+    assert_eq!([&found["verdict"], &found["findings"][0]["severity"]], ["Safe", "warning"]);
+}
+
+#[test]
 fn versions_and_conversion() {
     let narrow = json!({"type": "object"});
     let of = |versions: Value| edited(crd(anything()), "/spec/versions", versions);
