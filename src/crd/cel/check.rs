@@ -99,9 +99,11 @@ impl<'a> Checker<'a> {
                 if select.test { Typed::new(Kind::Bool) } else { field }
             }
             Expr::List(list) => {
-                list.elements.iter().try_for_each(|element| self.infer(element).map(drop))?;
+                let kinds = list.elements.iter().map(|element| Ok(self.infer(element)?.kind));
+                let kinds: Vec<Kind> = kinds.collect::<Result<_, _>>()?;
+                let items = kinds.into_iter().reduce(|a, b| if a == b { a } else { Kind::Any }).unwrap_or_default();
                 self.spend(10);
-                Typed::new(Kind::List).sized(list.elements.len() as u64)
+                Typed { items, ..Typed::new(Kind::List).sized(list.elements.len() as u64) }
             }
             Expr::Map(map) => {
                 for entry in &map.entries {

@@ -29,6 +29,8 @@ pub struct Typed<'s> {
     pub schema: Option<&'s Schema>,
     /// The most bytes, items or entries; zero where that is not worked out.
     pub size: u64,
+    /// The kind of the items of a list that the rule spells out.
+    pub items: Kind,
 }
 
 /// Whether rules can see a value of this schema at all.
@@ -61,13 +63,13 @@ impl<'s> Typed<'s> {
             ("object", _) => Kind::Object,
             _ => Kind::Any,
         };
-        Self { kind, schema: Some(schema), size: max_size(schema) }
+        Self { kind, schema: Some(schema), size: max_size(schema), items: Kind::Any }
     }
 
     /// An item of a list, or a value of a map.
     pub fn member(self) -> Self {
         let schema = self.schema.and_then(|schema| schema.items.as_deref().or(schema.values.as_deref()));
-        schema.map(Self::of).unwrap_or_default()
+        schema.map_or(Self::new(self.items), Self::of)
     }
 
     pub fn field(self, name: &str) -> Option<Self> {

@@ -60,6 +60,7 @@ fn a_rule_can_fail_an_update_or_its_crd() {
         ("self.big >", 34, "CrdRejected"),
         ("self.unknown == 1", 34, "CrdRejected"),
         ("self.big == 'a'", 34, "CrdRejected"),
+        ("self.wait in ['1m']", 34, "CrdRejected"),
         ("self.big", 34, "CrdRejected"),
         ("self.many.all(a, a.contains('x'))", 34, "CrdRejected"),
         ("!isIP(self.text)", 30, "CrdRejected"),
