@@ -4,7 +4,6 @@
 
 mod cluster;
 mod crd;
-mod crd;
 mod files;
 mod measure;
 mod operators;
@@ -14,8 +13,13 @@ mod plan;
 mod support;
 mod verify;
 
-const BENCHMARKS: &[(&str, fn())] =
-    &[("cluster", cluster::run), ("crd-check", crd::run), ("crd-check", crd::run), ("files", files::run), ("plan", plan::run), ("verify", verify::run)];
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("cluster", cluster::run),
+    ("crd-check", crd::run),
+    ("files", files::run),
+    ("plan", plan::run),
+    ("verify", verify::run),
+];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
