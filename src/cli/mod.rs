@@ -42,8 +42,10 @@ struct Cli {
 enum Command {
     /// May this cluster be upgraded?
     Check(check::Check),
-    /// The ordered steps that reach a later minor
+    /// Which steps, in which order, reach a later minor?
     Plan(plan::Plan),
+    /// What would new CRDs do to the stored objects?
+    CrdCheck(crd_check::CrdCheck),
     /// Save what check, plan and verify need, to be read later with --from or --baseline
     Snapshot(snapshot::Snapshot),
     /// Did the upgrade work?
@@ -56,8 +58,6 @@ enum Command {
     Hook(hook::Hook),
     /// Print the schema of the reports, or the CRD
     Schema(schema::Schema),
-    /// What would new CRDs do to the stored objects?
-    CrdCheck(crd_check::CrdCheck),
     /// Print a shell completion script
     #[command(
         after_help = "Examples:\n  source <(upgrade-gate completion bash)\n  upgrade-gate completion zsh > ~/.zfunc/_upgrade-gate"
