@@ -90,7 +90,19 @@ impl Effect {
                 let plain = old.filter(|old| !old.has_webhook);
                 let is_stored =
                     plain.is_none_or(|old| old.storage().is_none_or(|storage| old.keeps(storage, &self.path)));
-                is_stored && (is_storage(new, via) || plain.is_some_and(|old| is_storage(old, via)))
+                let is_certain = is_storage(new, via) || plain.is_some_and(|old| is_storage(old, via));
+                // An object that was not written since the storage version changed is read by its old one.
+                let may_linger = plain.is_some_and(|old| {
+                    old.stored_versions.contains(via) && old.version(via).is_some_and(|was| old.keeps(was, &self.path))
+                });
+                if may_linger && !is_certain {
+                    effect.r#type = FindingType::NotEvaluated;
+                    effect.why = format!(
+                        "it is pruned if the object is still stored in {via}; write every object again, then take \
+                         {via} out of status.storedVersions"
+                    );
+                }
+                is_stored && (is_certain || may_linger)
             }
         };
         let (Some(old), Some(was), Some(is)) =

@@ -17,6 +17,7 @@ mod skew;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use assessment::{Assessment, Coverage, Installed};
@@ -81,6 +82,11 @@ impl Upgrade {
         if server.is_none() && errors.is_empty() && assessments.iter().any(needs_version) {
             let message = "the answer depends on the server's version; give it with --kube-version";
             errors.push(ReadError::new("cluster-version", message));
+        }
+        let owned: BTreeSet<&String> = self.operators.iter().flat_map(|operator| &operator.owns).collect();
+        for name in owned.into_iter().filter(|&name| self.crds.iter().all(|crd| crd.name != *name)) {
+            let message = "the new ClusterServiceVersion owns this CRD, which was not given; give the whole bundle";
+            errors.push(ReadError::new(name, message));
         }
         CrdReport::new(server.map(|server| server.to_string()), assessments, errors)
     }

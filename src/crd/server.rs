@@ -32,6 +32,11 @@ impl Server {
         self.0 >= 25
     }
 
+    /// Whether a rule has a `fieldPath` and a `reason`.
+    pub fn places_rule_failures(self) -> bool {
+        self.0 >= 28
+    }
+
     /// Whether a status update is validated against the schema of `status`, not of the whole object.
     pub fn validates_status_alone(self) -> bool {
         self.0 >= 28

@@ -15,7 +15,7 @@ pub struct Operator {
     pub key: Key,
     version: Option<Version>,
     replaces: String,
-    owns: Vec<String>,
+    pub owns: Vec<String>,
     requires: Vec<String>,
     /// As `group/version/kind`.
     required_apis: Vec<String>,

@@ -9,8 +9,11 @@ use kube_cel::cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, L
 use super::cost::{MAX_RULE_COST, Site};
 use super::types::{Kind, Typed, has_type, signature};
 use super::{Rule, library};
+use crate::crd::path::Trail;
 use crate::crd::schema::Schema;
 use crate::crd::server::Server;
+
+const REASONS: [&str; 4] = ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Objection {
@@ -44,6 +47,10 @@ pub fn check(rule: &Rule, schema: &Schema, site: Site, server: Server) -> Result
         "uses oldSelf inside a list that is not of type map"
     } else if cost > MAX_RULE_COST {
         "is too costly for the server without maxItems, maxProperties or maxLength on what it reads"
+    } else if server.places_rule_failures() && schema.at(&rule.blame(&Trail::Root)).is_none() {
+        "has a fieldPath that the schema does not name"
+    } else if server.places_rule_failures() && rule.reason.as_deref().is_some_and(|it| !REASONS.contains(&it)) {
+        "has a reason that the server does not know"
     } else {
         return Ok(cost);
     };

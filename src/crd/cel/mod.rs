@@ -33,6 +33,7 @@ pub struct Rule {
     rule: String,
     message: Option<String>,
     field_path: Option<String>,
+    reason: Option<String>,
     optional_old_self: Option<bool>,
     #[serde(skip)]
     program: OnceLock<Result<Program, Objection>>,

@@ -76,6 +76,23 @@ fn a_rule_can_fail_an_update_or_its_crd() {
 }
 
 #[test]
+fn a_rules_field_path_and_reason_must_be_known() {
+    let cases = [
+        ("fieldPath", ".text", 34, "Safe"),
+        ("fieldPath", ".map['a.b']", 34, "Safe"),
+        ("fieldPath", ".unknown", 34, "Blocked"),
+        ("fieldPath", ".unknown", 25, "Safe"),
+        ("reason", "FieldValueForbidden", 34, "Safe"),
+        ("reason", "Forbidden", 34, "Blocked"),
+    ];
+    for (key, value, minor, verdict) in cases {
+        let mut new = schema("true");
+        new["x-kubernetes-validations"][0][key] = value.into();
+        assert_eq!(report(&crd(anything()), &crd(new), &[], minor)["verdict"], verdict, "{key}: {value}");
+    }
+}
+
+#[test]
 fn a_rule_that_the_object_has_already_passed_need_not_be_understood() {
     let old = schema("self.list.transformList(i, n, n) == self.list");
     let mut new = old.clone();

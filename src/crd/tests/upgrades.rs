@@ -78,6 +78,39 @@ fn versions_and_conversion() {
 }
 
 #[test]
+fn an_earlier_storage_version_may_still_hold_objects() {
+    let narrow = || json!({"type": "object"});
+    let with_alpha = |spec: Value| {
+        edited(
+            crd(anything()),
+            "/spec/versions",
+            json!([version("v1alpha1", false, spec), version("v1", true, anything())]),
+        )
+    };
+    let cases = [
+        (anything(), json!(["v1alpha1", "v1"]), "Unknown", "NotEvaluated spec.a"),
+        (anything(), json!(["v1"]), "Safe", ""),
+        (narrow(), json!(["v1alpha1", "v1"]), "Safe", ""),
+    ];
+    for (was, stored, verdict, expected) in cases {
+        let old = edited(with_alpha(was), "/status", json!({"storedVersions": stored}));
+        let found = report(&old, &with_alpha(narrow()), &[widget(json!({"a": 1}))], 34);
+        assert_eq!((found["verdict"].as_str().unwrap(), &*brief(&found)), (verdict, expected));
+    }
+}
+
+#[test]
+fn a_bundle_that_lacks_one_of_its_crds_is_not_safe() {
+    let owned = ["widgets.example.com", "gadgets.example.com", "gadgets.example.com"].map(|name| json!({"name": name}));
+    let csv = json!({"metadata": {"name": "w.v2.0.0"}, "spec": {"customresourcedefinitions": {"owned": owned}}});
+    let (new, operator) = (with(&crd(anything()), Crd::parse).unwrap(), with(&csv, Operator::read).unwrap());
+    let seen = Seen { server: Some(Server(34)), installed: vec![Installed::default()], ..Seen::default() };
+    let found = json!(Upgrade::new(vec![new], vec![operator], None).unwrap().report(seen));
+    assert_eq!([&found["verdict"], &found["errors"][0]["source"]], ["Unknown", "gadgets.example.com"]);
+    assert_eq!(found["errors"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn operators_that_stay_behind() {
     let operator = |place: &str| {
         let [namespace, package, version, role] = place.split(' ').collect::<Vec<_>>()[..] else { panic!("{place}") };
