@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::world::{World, items, text};
+use super::world::{World, items, stream, text};
 
 /// The verdict, the steps, and then the type and minor of each finding.
 pub fn outline(plan: &Value) -> String {
@@ -143,6 +143,12 @@ fn gaps_and_flaws_are_named_and_never_guessed_at() {
         ("so does that of another CatalogSource", "4.19",
          "installed n/a 1.0.0 max=4.18 source=other\ninstalled n/b 1.0.0\n4.18 b/stable 1.0.0",
          "Unknown | MissingFromCatalog 4.18 | Incompatible 4.19"),
+        ("even if it was given for an earlier minor", "4.20",
+         "installed n/a 1.0.0 max=4.19 source=other\ninstalled n/b 1.0.0\n4.18 a/stable 1.0.0 max=4.19\n4.18,4.19 b/stable 1.0.0",
+         "Unknown 4.19 | MissingFromCatalog 4.19 | Incompatible 4.20"),
+        ("a CSV that OLM is replacing is no dead end", "4.19",
+         "installed n/a 1.0.0 max=4.18 channel=none\ninstalled n/a 2.0.0\n4.18 a/stable 2.0.0 replaces=1.0.0",
+         "Unknown | Incompatible 4.19"),
         ("but not a package that its own catalog lacks", "4.19",
          "installed n/b 1.0.0\n4.18 b/stable 1.0.0",
          "Blocked | NoUpgradePath 4.19 | MissingFromCatalog 4.18"),
@@ -180,4 +186,41 @@ fn many_operators_tied_to_one_still_get_a_plan() {
     }
     let world = World::new(&world);
     assert_eq!(super::oracle::Oracle::new(&world).replay(&world.plan("4.19")), [0, 0, 0, 93]);
+}
+
+#[test]
+fn one_stock_catalog_does_not_stand_in_for_another() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("community-operators.json");
+    std::fs::write(&path, stream(&World::new("4.18 a/stable 2.0.0 replaces=1.0.0").catalogs["4.18"])).unwrap();
+    let catalog = format!("--catalog=4.18={}", path.display());
+    for (source, verdict) in
+        [("community-operators", "Feasible"), ("our-mirror", "Feasible"), ("certified-operators", "Unknown")]
+    {
+        let world = World::new(&format!("installed n/a 1.0.0 max=4.18 source={source}"));
+        assert_eq!(world.run(&["plan", "--to", "4.19", "-o", "json", &catalog]).json()["verdict"], verdict, "{source}");
+    }
+}
+
+#[test]
+fn a_step_names_the_subscription_that_stops_its_namespace() {
+    for (neighbour, expected) in [
+        ("installed n/b 1.0.0", &["lacks its package. Delete"][..]),
+        (
+            "installed n/b 1.0.0\n4.18 b/next 1.0.0",
+            &["lacks its channel, stable. Switch it first, for example to next"],
+        ),
+        ("installed n/b 1.0.0\n4.18 b/stable 1.0.0", &[]),
+        ("installed z/b 1.0.0", &[]),
+        ("installed n/b 1.0.0 source=other", &[]),
+        // Its own step comes first, and switches it.
+        ("installed n/0 1.0.0 max=4.18\n4.18 0/next 2.0.0 replaces=1.0.0", &[]),
+    ] {
+        let world = format!("installed n/a 1.0.0 max=4.18\n4.18 a/stable 2.0.0 replaces=1.0.0\n{neighbour}");
+        let plan = World::new(&world).plan("4.19");
+        let notes = items(&plan["tasks"]).iter().flat_map(|task| items(&task["notes"])).map(text);
+        let jams: Vec<&str> = notes.filter(|note| note.contains("stops every update")).collect();
+        assert_eq!(jams.len(), expected.len(), "{neighbour}: {jams:?}");
+        assert!(jams.iter().zip(expected).all(|(note, part)| note.contains(part)), "{jams:?}");
+    }
 }

@@ -65,6 +65,7 @@ impl<'j, 'a> Job<'j, 'a> {
     pub fn notes(&self) -> Vec<String> {
         let mut notes: Vec<String> = self.spans.iter().flat_map(|span| self.cautions(span)).collect();
         let (first, member) = (&self.updates[0], self.member(&self.updates[0]));
+        notes.extend(self.jams());
         if member.kind == Kind::Extension {
             let pinned = member.operator.subscription.as_ref().and_then(|it| it.pinned.as_ref());
             let replaced = pinned.filter(|_| first.from.version == 0).map(|it| format!(", in place of {it}"));
@@ -119,6 +120,41 @@ impl<'j, 'a> Job<'j, 'a> {
             let names = offered.map(|it| member.versions[it.to.version].name);
             names.chain(self.pending(span).map(|(_, csv)| csv)).any(|name| name != self.next(span))
         })
+    }
+
+    /// OLM v0 resolves a namespace as a whole, and fails while any Subscription there names a
+    /// package or a channel that its catalog lacks.
+    fn jams(&self) -> Vec<String> {
+        let (first, Solution { cast, route, tracks, turns, .. }) = (&self.updates[0], self.solution);
+        let (stage, mover) = (first.stage, self.member(first));
+        let is_first = |it: &Update<'a>| (it.stage, it.member, it.from) == (stage, first.member, first.from);
+        let jam = |(index, other): (usize, &Member<'a>)| {
+            let is_near = other.namespace() == mover.namespace() && self.spans.iter().all(|it| it.member != index);
+            if !is_near || !matches!(other.kind, Kind::Subscribed | Kind::Required) {
+                return None;
+            }
+            let done = turns.iter().flatten().take_while(|it| !is_first(it)).filter(|it| it.member == index);
+            let at = done.last().map_or(other.start, |it| it.by.to);
+            if other.is_absent(at.version) || !other.followed(stage, at).is_empty() {
+                return None;
+            }
+            let (lacks, remedy) = match other.packages[stage] {
+                // Its own catalog may just not have been given.
+                None if other.source() != mover.source() => return None,
+                None => ("its package".to_owned(), "Delete that Subscription first; the operator keeps running".into()),
+                Some(package) => {
+                    let planned = tracks[index].during(stage).find_map(switch);
+                    let channel = planned.unwrap_or(&package.default_channel);
+                    (format!("its channel, {}", at.channel?), format!("Switch it first, for example to {channel}"))
+                }
+            };
+            Some(format!(
+                "The Subscription to {} stops every update in this namespace: the catalog of {} lacks {lacks}. {remedy}.",
+                other.package(),
+                route.minors[stage]
+            ))
+        };
+        cast.members.iter().enumerate().filter_map(jam).collect()
     }
 
     /// The other operators of the namespace that have an update on offer at that time.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::catalog::{Bundle, Channel, Package};
-use super::route::Route;
+use super::route::{Route, is_foreign};
 use crate::gate::version::lenient;
 use crate::gate::{Dependencies, Operator};
 use crate::report::Severity;
@@ -107,7 +107,9 @@ impl<'a> Member<'a> {
     ) -> Self {
         let package = |stage| {
             let source = operator.subscription.as_ref()?.catalog.as_deref();
-            route.offering(stage, operator.package.as_ref()?, source).first().map(|&(_, package)| package)
+            let &(place, package) = route.offering(stage, operator.package.as_ref()?, source).first()?;
+            // OLM takes a requirement from any catalog, and an update only from the Subscription's.
+            (kind == Kind::Required || !is_foreign(place, source)).then_some(package)
         };
         let packages: Vec<_> = (0..=route.last()).map(package).collect();
         let dependencies = operator.dependencies.clone();

@@ -7,6 +7,17 @@ use crate::gate::Hop;
 use crate::gate::policy::Policy;
 use crate::gate::version::{Minor, Platform};
 
+/// OpenShift's own CatalogSources, which have some package names in common.
+const STOCK_SOURCES: [&str; 4] =
+    ["redhat-operators", "certified-operators", "community-operators", "redhat-marketplace"];
+
+/// Whether a catalog's path names another of OpenShift's CatalogSources than `source`. A source of
+/// any other name may be a mirror of it.
+pub fn is_foreign(place: &str, source: Option<&str>) -> bool {
+    source.is_some_and(|source| STOCK_SOURCES.contains(&source) && !place.contains(source))
+        && STOCK_SOURCES.iter().any(|other| place.contains(other))
+}
+
 pub struct Route<'a> {
     /// From the current minor to the target; never empty.
     pub minors: Vec<Minor>,
@@ -60,6 +71,7 @@ impl<'a> Route<'a> {
         if found.iter().any(is_named) {
             found.retain(is_named);
         }
+        found.sort_by_key(|(place, _)| is_foreign(place, source));
         found
     }
 

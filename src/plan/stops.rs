@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Details;
 use super::member::{Kind, Member, Version};
 use super::report::{Finding, FindingType};
+use super::route::is_foreign;
 use super::search::Course;
 use super::solution::Solution;
 use crate::report::{ReadError, Severity};
@@ -85,6 +86,15 @@ fn doubt(
 ) -> Option<(&'static str, String)> {
     let route = &solution.route;
     if member.kind == Kind::Fixed {
+        // While OLM replaces one CSV with another both exist, and the Subscription names only one.
+        let is_twin = |it: &&Member<'_>| {
+            it.kind == Kind::Subscribed && (it.namespace(), it.package()) == (member.namespace(), member.package())
+        };
+        if let Some(twin) = solution.cast.members.iter().find(is_twin) {
+            let twin = &twin.operator.key.name;
+            let why = format!("{twin} is installed beside it, as during an update; plan again when only one is left");
+            return Some((member.operator.source, why));
+        }
         let why = "no Subscription or ClusterExtension was read to say how; add them to the input";
         return (!details.has_subscriptions).then(|| (member.operator.source, why.to_owned()));
     }
@@ -96,11 +106,23 @@ fn doubt(
         let (minors, first) = (route.listed(missing), route.minors[first]);
         return Some(("catalog", format!("no catalog was given for {minors}; add --catalog {first}=PATH")));
     }
-    // The catalogs given are plainly other CatalogSources' if they have only those sources' operators.
-    let listed = solution.cast.members.iter().filter(|it| it.packages.iter().any(Option::is_some));
-    let (given, source) = (listed.map(Member::source).collect::<BTreeSet<_>>(), member.source()?);
-    (!given.is_empty() && !given.contains(&Some(source)))
-        .then(|| ("catalog", format!("its catalog, {source}, is not among those given; add it with --catalog")))
+    let source = member.source()?;
+    let first = (0..=stage).find(|&stage| lacks_source(solution, stage, source))?;
+    let minor = route.minors[first];
+    let why = format!(
+        "its catalog is not among those given for {minor}; add --catalog {minor}=PATH, with {source} in the path"
+    );
+    Some(("catalog", why))
+}
+
+/// Whether the catalogs of `stage` are plainly other CatalogSources': by their paths, or because
+/// they have only those sources' operators.
+fn lacks_source(solution: &Solution<'_>, stage: usize, source: &str) -> bool {
+    let places = || solution.route.catalogs(stage).map(|catalog| catalog.place.as_str());
+    let listed = solution.cast.members.iter().filter(|it| it.packages[stage].is_some());
+    let given: BTreeSet<_> = listed.map(Member::source).collect();
+    let has_only_others = !given.is_empty() && !given.contains(&Some(source));
+    places().all(|place| is_foreign(place, Some(source)) || (has_only_others && !place.contains(source)))
 }
 
 fn dead_end(solution: &Solution<'_>, member: &Member<'_>, stage: usize, newest: usize) -> Why {
