@@ -3,7 +3,7 @@
 use crate::text::brief;
 
 const LIMIT: usize = 420;
-/// Braces that hold more than this are a printed object or schema.
+/// Brackets that hold more than this, or a key with a value, are a printed object or schema.
 const DUMP: usize = 40;
 
 /// Go wraps errors from the outside in, so the start says what was tried and the end what went wrong.
@@ -20,25 +20,31 @@ pub fn readable(message: &str) -> String {
 }
 
 /// A dump is unreadable, and may hold a custom resource's spec. One that its writer cut never closes.
+/// Go prints one in braces, or as `map[key:value]`.
 fn without_dumps(message: &str) -> String {
-    let (mut kept, mut group, mut depth) = (String::new(), String::new(), 0_usize);
-    let close = |kept: &mut String, group: &mut String| {
-        kept.push_str(if group.len() > DUMP { "{...}" } else { group });
-        group.clear();
+    let (mut kept, mut group, mut depth, mut pair) = (String::new(), String::new(), 0_usize, ['{', '}']);
+    let close = |kept: &mut String, group: &mut String, [open, shut]: [char; 2]| {
+        if group.len() > DUMP || group.contains([':', '=']) {
+            *group = format!("{open}...{shut}");
+        }
+        kept.push_str(&std::mem::take(group));
     };
     for c in message.chars() {
-        depth += usize::from(c == '{');
+        if depth == 0 {
+            pair = if c == '[' && kept.ends_with("map") { ['[', ']'] } else { ['{', '}'] };
+        }
+        depth += usize::from(c == pair[0]);
         if depth == 0 {
             kept.push(c);
             continue;
         }
         group.push(c);
-        depth -= usize::from(c == '}');
+        depth -= usize::from(c == pair[1]);
         if depth == 0 {
-            close(&mut kept, &mut group);
+            close(&mut kept, &mut group, pair);
         }
     }
-    close(&mut kept, &mut group);
+    close(&mut kept, &mut group, pair);
     kept
 }
 
@@ -52,6 +58,18 @@ mod tests {
             format!("error validating &Unstructured{{spec:{{{}}}}}:\n spec.size: Required {{}}", "x".repeat(9000));
         assert_eq!(readable(&message), "error validating &Unstructured{...}: spec.size: Required {}");
         assert_eq!(readable(&format!("cut {{{}", "y".repeat(99))), "cut {...}");
+    }
+
+    #[test]
+    fn so_is_a_go_map_or_a_short_object() {
+        for (message, expected) in [
+            ("cannot apply map[data:map[password:hunter2] kind:Secret]: denied", "cannot apply map[...]: denied"),
+            (r#"cannot patch {"data":{"pw":"hunter2"}}: denied"#, "cannot patch {...}: denied"),
+            ("cut map[data:map[pw:hunter2", "cut map[...]"),
+            ("[spec.pods[0]: not a map[string]string]", "[spec.pods[0]: not a map[string]string]"),
+        ] {
+            assert_eq!(readable(message), expected);
+        }
     }
 
     #[test]
