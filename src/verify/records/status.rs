@@ -68,12 +68,13 @@ const UNDER_WAY: &[&str] = &[
     "starting",
     "updating",
     "upgrading",
+    "wait",
     "waiting",
 ];
 /// Each is weighed against the others. The most that real operators write is a few hundred.
 const MAX_CONDITIONS: usize = 1000;
 /// A status with one of these is the record of a job that has ended.
-const END_TIMES: &[&str] = &["completionTime", "completionTimestamp", "failureTime", "finishedAt"];
+const END_TIMES: &[&str] = &["completedAt", "completionTime", "completionTimestamp", "failureTime", "finishedAt"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Health {
@@ -124,7 +125,8 @@ impl Condition {
             && (reports_failure(&reason) && !any_true(&["Ready", "Available", "Healthy"])
                 || self.reason == "ProgressDeadlineExceeded");
 
-        if self.is_informative {
+        // NoTraffic is how Knative says that it has scaled to zero.
+        if self.is_informative || self.reason == "NoTraffic" {
             Health::Fine
         } else if names_failure && self.status == Some(true) && !(name.len() == 1 && self.is_overtaken(all))
             || is_unready && reports_failure(&reason)

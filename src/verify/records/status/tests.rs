@@ -61,6 +61,7 @@ fn conditions_are_read_in_either_polarity() {
                 "Degraded=False/NoFailure",
                 "Failed=False/ErrorCleared",
                 "Active=False",
+                "Active=False/NoTraffic Ready=False/NoTraffic",
             ],
         ),
         (
@@ -104,6 +105,8 @@ fn every_shape_is_read_or_counted_as_not_understood() {
             ]),
         ),
         (FailedRun, json!([{"phase": "PartiallyFailed", "completionTimestamp": "2024-01-01T00:00:00Z"}])),
+        (FailedRun, json!([{"phase": "Failed", "completedAt": "2024-01-01T00:00:00Z"}])),
+        (UnderWay, json!([{"phase": "WaitForFirstConsumer", "conditions": [{"type": "Ready", "status": "False"}]}])),
         (Unstated, json!([null, {}, {"conditions": []}, {"phase": ""}])),
         (
             NotUnderstood,
