@@ -22,7 +22,7 @@ pub fn findings(view: &View<'_>) -> Vec<Finding> {
     for (id, custom) in view.store.all::<Custom>() {
         let (kind, name) = Custom::split(id);
         let (key, says) = (Key::new(&id.namespace, name), &custom.status.says);
-        findings.extend(not_stored(kind, &key, &custom.applied));
+        findings.extend(not_stored(kind, &key, &custom.applied, None));
         let finding = |r#type, predicate: String| Finding::new(r#type, kind, &key, predicate);
         let describe = || view.command(&format!("describe {}", shell_word(&kind.to_lowercase())), &key);
         findings.push(match (custom.status.health, view.overdue(custom.status.since)) {

@@ -252,6 +252,18 @@ fn a_floating_tag_comes_with_its_digest() {
 }
 
 #[test]
+fn a_gated_field_that_the_server_has_was_applied_as_null() {
+    let fields = json!({"f:spec": {"f:template": {"f:spec": {"f:hostUsers": {}}}}});
+    let entry = json!({"manager": "helm", "operation": "Apply", "apiVersion": "apps/v1", "fieldsV1": fields});
+    let reading = dumped(&[with(deployment("web", 1, 1, "web:1"), "managedFields", json!([entry]))]);
+    for (current, expected) in [("1.32", "FieldNotStored/warning/web"), ("1.33", ""), ("4.20", "")] {
+        let asked = Selection { assumed: Some(current.parse().unwrap()), ..Selection::default() };
+        let view = View::new(reading.store().unwrap(), &asked, NOW.parse().unwrap());
+        assert_eq!(outline(&judge(&view, None)), expected, "{current}");
+    }
+}
+
+#[test]
 fn a_failure_is_held_against_what_the_resource_owns() {
     let (failing, disagrees) = ("ResourceFailing/blocking/a", "StatusDisagrees/warning/a");
     let failed = app("a", "Failed");

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::records::{self, CUSTOM_RESOURCES, Csv, CsvOf, Custom, Definition, Extension, KINDS, Pod};
 use super::records::{Workload, WorkloadOf};
-use crate::gate::version::Platform;
+use crate::gate::version::{Minor, Platform};
 use crate::object::Key;
 use crate::report::ReadError;
 use crate::sources::{Access, Feed, Selection, Source, State, Store, helm, olm_v0};
@@ -27,6 +27,7 @@ pub struct View<'a> {
     pub(super) store: &'a Store,
     pub(super) now: Timestamp,
     pub(super) version: Option<String>,
+    pub(super) kubernetes: Option<Minor>,
     pub(super) skipped: &'a [String],
     pub(super) errors: Vec<ReadError>,
     pub(super) csvs: BTreeMap<&'a Key, &'a Csv>,
@@ -64,6 +65,7 @@ impl<'a> View<'a> {
         let mut view = Self {
             store,
             now: store.origin.taken_at.unwrap_or(now),
+            kubernetes: inventory.cluster.as_ref().and_then(|cluster| cluster.completed.minor.kubernetes()),
             version: inventory.cluster.map(|cluster| cluster.desired.to_string()),
             skipped: &asked.skipped,
             errors: errors(store, &asked.skipped),

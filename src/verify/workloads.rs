@@ -10,6 +10,7 @@ use super::installers::because;
 use super::records::{Applied, Condition, Container, Pod, Workload, is_floating};
 use super::view::{CSV, WorkloadId};
 use super::{Finding, View};
+use crate::gate::version::Minor;
 use crate::object::Key;
 use crate::text::{count, shell_word, some_of};
 
@@ -19,7 +20,7 @@ const RECENTLY: SignedDuration = SignedDuration::from_mins(2);
 pub fn findings(view: &View<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (&(kind, key), workload) in &view.workloads {
-        findings.extend(not_stored(kind, key, &workload.applied));
+        findings.extend(not_stored(kind, key, &workload.applied, view.kubernetes));
     }
     for (id, workload, is_operator) in installed(view) {
         let pods = view.pods_of(id, workload);
@@ -117,9 +118,17 @@ fn floating(kind: &str, key: &Key, image: &str, digests: &[&str]) -> Finding {
         .identity(format!("{image} of {kind} {key}"))
 }
 
-pub fn not_stored<'a>(kind: &'a str, key: &'a Key, applied: &'a Applied) -> impl Iterator<Item = Finding> + 'a {
-    applied.lost.iter().map(move |(manager, fields)| {
-        let fields: Vec<String> = fields.iter().cloned().collect();
+/// `kubernetes` is the server's version, where that bears on the kind's fields.
+pub fn not_stored<'a>(
+    kind: &'a str,
+    key: &'a Key,
+    applied: &'a Applied,
+    kubernetes: Option<Minor>,
+) -> impl Iterator<Item = Finding> + 'a {
+    applied.lost.iter().filter_map(move |(manager, fields)| {
+        let was_null = |field: &str| kubernetes.is_some_and(|version| Applied::is_stored_by(version, field));
+        let fields: Vec<String> = fields.iter().filter(|field| !was_null(field)).cloned().collect();
+        fields.first()?;
         let predicate = format!("lacks {}, which {manager} applied and the server did not keep", some_of(&fields, 5));
         let finding = Finding::new(FieldNotStored, kind, key, predicate)
             .identity(format!("{fields:?} by {manager} on {kind} {key}"))
@@ -127,6 +136,6 @@ pub fn not_stored<'a>(kind: &'a str, key: &'a Key, applied: &'a Applied) -> impl
                 "The server's version, a feature gate, a webhook or the CRD drops it, and its manager may crash or \
                  reconcile for ever. Stop setting it, or move to a version that stores it.",
             );
-        Finding { manager: Some(manager.clone()), fields, ..finding }
+        Some(Finding { manager: Some(manager.clone()), fields, ..finding })
     })
 }

@@ -8,30 +8,33 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::gate::version::Minor;
 use crate::object::Object;
 use crate::sources::items;
 use crate::text::brief;
 
-/// Single values behind feature gates that the server keeps even when they are zero.
-const GATED: &[&str] = &[
-    "backoffLimitPerIndex",
-    "fsGroupChangePolicy",
-    "hostUsers",
-    "hostnameOverride",
-    "managedBy",
-    "maxFailedIndexes",
-    "maxSurge",
-    "maxUnavailable",
-    "minDomains",
-    "nodeAffinityPolicy",
-    "nodeTaintsPolicy",
-    "podReplacementPolicy",
-    "procMount",
-    "recursiveReadOnly",
-    "seLinuxChangePolicy",
-    "setHostnameAsFQDN",
-    "supplementalGroupsPolicy",
-    "timeZone",
+/// Single values behind feature gates that the server keeps even when they are zero, each with the
+/// Kubernetes 1.x from which its gate is on by default.
+const GATED: &[(&str, Option<u64>)] = &[
+    ("backoffLimitPerIndex", Some(29)),
+    ("fsGroupChangePolicy", Some(20)),
+    ("hostUsers", Some(33)),
+    ("hostnameOverride", Some(35)),
+    ("managedBy", Some(32)),
+    ("maxFailedIndexes", Some(29)),
+    ("maxSurge", Some(22)),
+    ("maxUnavailable", None),
+    ("minDomains", Some(27)),
+    ("nodeAffinityPolicy", Some(26)),
+    ("nodeTaintsPolicy", Some(26)),
+    ("podReplacementPolicy", Some(29)),
+    ("procMount", Some(33)),
+    ("recursiveReadOnly", Some(31)),
+    ("restartPolicy", Some(29)),
+    ("seLinuxChangePolicy", Some(33)),
+    ("setHostnameAsFQDN", Some(20)),
+    ("supplementalGroupsPolicy", Some(33)),
+    ("timeZone", Some(25)),
 ];
 /// The most that is kept of one object.
 const MAX_FIELDS: usize = 50;
@@ -71,6 +74,12 @@ impl Applied {
             }
         }
         found
+    }
+
+    /// Whether a server of this version stores a workload's gated field, which was then applied as null.
+    pub fn is_stored_by(kubernetes: Minor, field: &str) -> bool {
+        let gate = GATED.iter().find(|(name, _)| field.rsplit('.').next() == Some(name));
+        gate.and_then(|&(_, since)| since).is_some_and(|since| kubernetes >= Minor::new(1, since))
     }
 
     pub fn needs_schema(&self) -> bool {
@@ -125,8 +134,8 @@ fn has_content(set: &Value) -> bool {
 fn is_gated(path: &[Step]) -> bool {
     match path {
         // A sidecar's; a pod's own has a default.
-        [.., Step::Item(_), Step::Field(name)] if name == "restartPolicy" => true,
-        [.., Step::Field(name)] => GATED.contains(&name.as_str()),
+        [.., parent, Step::Field(name)] if name == "restartPolicy" => matches!(parent, Step::Item(_)),
+        [.., Step::Field(name)] => GATED.iter().any(|(gated, _)| gated == name),
         _ => false,
     }
 }
