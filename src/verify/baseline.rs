@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::FindingType::{Missing, ResourceFailing};
 use super::records::{CUSTOM_RESOURCES, Custom, Definition, Health, Installer, Owner, Workload};
-use super::report::{Baseline, Change};
+use super::report::{BASELINE, Baseline, Change};
 use super::view::WorkloadId;
 use super::{Finding, Report, View, workloads};
 use crate::object::Key;
@@ -40,8 +40,13 @@ pub fn compare(before: &View<'_>, known: &[Finding], now: &View<'_>, report: &mu
         report.findings.extend(gone);
     }
     report.changes = changes(before, now);
-    if !before.errors.is_empty() {
-        let gaps: Vec<&str> = before.errors.iter().map(|error| &*error.message).collect();
+    // One kind that could not be listed then, and that no flag can skip, must not spoil a baseline for good.
+    let unlisted: BTreeSet<&str> =
+        before.store.all::<Definition>().filter_map(|(_, it)| it.unlisted.as_deref()).collect();
+    let (gaps, lacking): (Vec<&str>, Vec<&str>) =
+        before.errors.iter().map(|error| &*error.message).partition(|message| unlisted.contains(message));
+    report.errors.extend(lacking.into_iter().map(|message| ReadError::new(BASELINE, message)));
+    if !gaps.is_empty() {
         report
             .notes
             .push(format!("The baseline is incomplete, and was compared as far as it goes: {}.", some_of(&gaps, 3)));

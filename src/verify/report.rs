@@ -11,6 +11,9 @@ use super::records::{Custom, Health};
 use crate::object::Key;
 use crate::report::{API_VERSION, Outcome, ReadError, Severity};
 
+/// The source of the errors that are the baseline's.
+pub(super) const BASELINE: &str = "baseline";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub enum Verdict {
     Healthy,
@@ -230,6 +233,13 @@ impl Report {
             Outcome::Unknown => Verdict::Unknown,
         };
         Self { api_version: API_VERSION, kind: "VerifyReport", verdict, ..self }
+    }
+
+    /// Whether there is nothing to wait for. No wait mends a baseline.
+    pub fn is_settled(&self) -> bool {
+        self.verdict != Verdict::Unhealthy
+            && self.in_progress() == 0
+            && self.errors.iter().all(|it| it.source == BASELINE)
     }
 
     pub fn in_progress(&self) -> usize {

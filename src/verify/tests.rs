@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::read::snapshot::{Encoding, Snapshot, extra_feeds};
 use crate::read::{Reading, dump};
-use crate::sources::Selection;
+use crate::sources::{Feed, Selection, State};
 
 const NOW: &str = "2030-01-01T12:00:00Z";
 const JUST_NOW: &str = "2030-01-01T11:59:00Z";
@@ -330,6 +330,20 @@ fn what_is_gone_is_missing_unless_it_was_replaced_or_never_meant_to_last() {
     let report = compare(Some(&before), &[csv(2, "Succeeded", LONG_AGO)], "");
     let change = json!({"kind": "OLM package", "namespace": "ns", "name": "op", "from": "1.0.0", "to": "2.0.0"});
     assert_eq!(json!(report.changes), json!([change]));
+}
+
+#[test]
+fn a_baseline_that_lacks_a_source_cannot_show_that_nothing_is_gone() {
+    let (well, nothing) = ([app("a", "Running")], [object("v1", "ConfigMap", "only", json!({}), json!({}))]);
+    let report = compare(Some(&nothing), &well, "error/baseline");
+    assert!(report.verdict == Verdict::Unknown && report.is_settled());
+    assert!(!compare(Some(&well), &[app("a", "Failed")], "ResourceFailing/blocking/a").is_settled());
+    assert!(!compare(None, &nothing, "error/input").is_settled());
+
+    let Reading::Chosen(mut before) = dumped(&well) else { panic!() };
+    let refused = State::Unreadable { message: "cannot list".into(), forbidden: true };
+    before.set_state(Feed::of::<records::Definition>(), refused);
+    assert_eq!(outline(&judged(&dumped(&well), Some(&Reading::Whole(before)), NOW)), "error/baseline");
 }
 
 #[test]

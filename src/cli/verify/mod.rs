@@ -14,7 +14,7 @@ use super::inventory::InventoryArgs;
 use super::output::OutputArgs;
 use crate::read::{self, Reading};
 use crate::report::{Outcome, ReadError};
-use crate::verify::{self, Report, Verdict, View};
+use crate::verify::{self, Report, View};
 
 const EXAMPLES: &str = "\
 Exit codes: 0 healthy, 1 unhealthy, 2 bad usage or an unreadable file, 3 unknown.
@@ -69,8 +69,7 @@ impl Verify {
                 }
                 Reading::Unreachable(error) => Report::unknown(ReadError::new("cluster", error.to_string())),
             };
-            let is_done = report.verdict == Verdict::Healthy && report.in_progress() == 0;
-            let Some(wait) = self.wait.filter(|_| !is_done) else { break report };
+            let Some(wait) = self.wait.filter(|_| !report.is_settled()) else { break report };
             let Some(left) = wait.checked_sub(start.elapsed()) else {
                 let waited = jiff::SignedDuration::try_from(wait)?;
                 report.notes.push(format!("Stopped waiting after {waited:#}."));
