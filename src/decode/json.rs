@@ -79,7 +79,7 @@ impl<'r> Window<'r> {
         if !is_list {
             self.emit(0..self.at, None, sink)?;
         }
-        Ok(list.kind.ends_with("List"))
+        list.finish().map_err(|message| self.error(self.at, message))
     }
 
     fn items(&mut self, list: &List, sink: &mut Sink<'_>) -> Result<(), Error> {

@@ -33,6 +33,7 @@ pub struct Document<'a> {
 pub struct List {
     pub api_version: String,
     pub kind: String,
+    has_more: bool,
 }
 
 impl List {
@@ -40,7 +41,21 @@ impl List {
         match key {
             "apiVersion" => self.api_version = serde_json::from_slice(json).unwrap_or_default(),
             "kind" => self.kind = serde_json::from_slice(json).unwrap_or_default(),
+            "metadata" if memchr::memmem::find(json, b"\"continue\"").is_some() => {
+                let metadata: serde_json::Value = serde_json::from_slice(json).unwrap_or_default();
+                self.has_more = metadata["continue"].as_str().is_some_and(|token| !token.is_empty());
+            }
             _ => {}
+        }
+    }
+
+    /// Called at a document's end. Returns whether it was a list; part of one must not pass for all.
+    fn finish(&self) -> Result<bool, &'static str> {
+        match self.kind.ends_with("List") {
+            true if self.has_more => {
+                Err("this is one page of a longer list (metadata.continue is set); dump it without a limit")
+            }
+            is_list => Ok(is_list),
         }
     }
 

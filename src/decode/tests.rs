@@ -59,6 +59,7 @@ fn bad_input_is_refused_with_its_line_and_cause() {
         ("{\"a\":1}\n---\na: [1\nb: 2\n".to_owned(), "invalid YAML"),
         ("kind: A\nkind: B\n".to_owned(), "line 2: the key `kind` appears twice"),
         ("apiVersion: v1\nitems:\n- a: 1\n".to_owned(), "cut short"),
+        (r#"{"items":[],"kind":"List","metadata":{"continue":"abc"}}"#.to_owned(), "one page of a longer list"),
         ("a: \0\n".to_owned(), "binary data"),
         (format!("{{\"a\":{}{}}}", "[".repeat(500), "]".repeat(500)), "nested deeper"),
         (format!("a: {}{}", "[".repeat(200), "]".repeat(200)), "nested deeper"),

@@ -131,7 +131,7 @@ impl Stream<'_> {
         } else {
             self.emit(&object(&fields), None, line, sink)?;
         }
-        Ok(list.kind.ends_with("List"))
+        list.finish().map_err(|message| self.error(message))
     }
 
     fn items(&mut self, list: &List, sink: &mut Sink<'_>) -> Result<(), Error> {
