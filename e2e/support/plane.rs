@@ -70,7 +70,9 @@ impl Plane {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let _turn = ONE_AT_A_TIME.lock();
         let mut command = Command::new(&self.program);
-        command.current_dir(&self.dir).env("GOGC", "400").args(&self.flags).args([
+        // Fewer collections speed the tests up. The benchmarks' clusters would then not fit in memory.
+        command.envs(cfg!(debug_assertions).then_some(("GOGC", "400")));
+        command.current_dir(&self.dir).args(&self.flags).args([
             &format!("--etcd-servers=http://127.0.0.1:{}", self.etcd_port),
             &format!("--secure-port={}", self.port),
             "--bind-address=127.0.0.1",

@@ -27,8 +27,10 @@ pub fn tool(name: &str) -> PathBuf {
 }
 
 /// The product, run from the repository's root and cut off from the developer's own clusters.
+/// `UPGRADE_GATE` names another build of it.
 pub fn gate<S: AsRef<OsStr>>(args: impl IntoIterator<Item = S>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_upgrade-gate"));
+    let program = std::env::var_os("UPGRADE_GATE").unwrap_or_else(|| env!("CARGO_BIN_EXE_upgrade-gate").into());
+    let mut command = Command::new(program);
     command.args(args).current_dir(repo("")).env("KUBECONFIG", repo("e2e/no-such-kubeconfig"));
     command
 }
