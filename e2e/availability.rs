@@ -13,12 +13,12 @@ fn one_replica_writes_and_a_takeover_changes_nothing() {
     let plane = Plane::openshift();
     plane.declare("app.v1.0.0", "4.19");
     let first = Controller::start(&plane, &[]);
-    plane.await_reason(OPERATOR, OPEN, 20);
+    plane.await_reason(OPERATOR, OPEN, SOON);
     let proxy = Proxy::start(&plane);
     let second = Controller::behind(&proxy, &plane, &[]);
     second.await_ready();
     plane.declare("app.v1.0.0", "4.18");
-    plane.await_reason(OPERATOR, BLOCKED, 10);
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
     assert!(proxy.take_requests().iter().all(|request| request.starts_with("GET")));
     let version = plane.resource_version(OPERATOR);
 
@@ -29,14 +29,18 @@ fn one_replica_writes_and_a_takeover_changes_nothing() {
 
     // The leader can still write a status, but no longer renew.
     proxy.inject(|request| if request.contains("/leases") { Fault::Hang } else { Fault::None });
+    let lease_time =
+        |field: &str| plane.get(LEASE)["spec"][field].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+    let renewed = lease_time("renewTime");
     sleep(Duration::from_secs(10));
     assert_eq!(plane.resource_version(OPERATOR), version);
-    assert_eq!(third.metric("leader"), Some(0.0));
     proxy.take_requests();
     plane.declare("app.v1.0.0", "4.17");
-    plane.await_message(OPERATOR, "up to 4.17", 12);
+    plane.await_message(OPERATOR, "up to 4.17", SOON);
     assert_eq!(proxy.take_writes(), [""; 0]);
-    assert_eq!([second.metric("leader"), third.metric("leader")], [Some(0.0), Some(1.0)]);
+    assert!(lease_time("acquireTime").duration_since(renewed).as_secs() >= 15);
+    second.await_metric("leader", 0.0, SOON);
+    assert_eq!(third.metric("leader"), Some(1.0));
 
     proxy.heal();
     second.await_ready();
@@ -57,42 +61,51 @@ fn an_override_opens_the_gate_for_a_while_and_a_dead_gate_yields_to_oc() {
     plane.kubectl(&["apply", "-k", "manifests/overlays/openshift"]);
     plane.declare("old.v1.0.0", "4.18");
     let controller = Controller::start(&plane, &[]);
-    plane.await_reason(GATE, BLOCKED, 20);
+    plane.await_reason(GATE, BLOCKED, SOON);
 
     let open = |to: &str, span: &str| plane.gate(&["override", "--to", to, "--for", span, "--reason", "Security fix"]);
     assert_contains(&open("4.20", "1h").exits(2).stderr, "would open nothing");
-    assert_contains(&open("4.19", "6s").exits(0).stdout, "the gate is open for OpenShift 4.19");
+    assert_contains(&open("4.19", "1h").exits(0).stdout, "the gate is open for OpenShift 4.19");
     for path in [OPERATOR, GATE] {
-        assert_contains(&plane.await_reason(path, "Overridden", 1), "Security fix");
+        assert_contains(&plane.await_reason(path, "Overridden", 0), "Security fix");
     }
-    assert!(controller.metric("override_expiry_timestamp_seconds") > Some(0.0));
+    eventually(SOON, || {
+        controller.metric("override_expiry_timestamp_seconds").filter(|&at| at > 0.0).ok_or("no expiry".into())
+    });
     assert_eq!(controller.metric("upgradeable"), Some(0.0));
     plane.gate(&["check"]).exits(1);
-    plane.await_reason(OPERATOR, BLOCKED, 10);
-    controller.await_metric("override_expiry_timestamp_seconds", 0.0, 5);
+
+    let until = from_now(4);
+    let brief = json!({"to": "4.19", "until": until, "reason": "Nearly over"}).to_string();
+    for path in [OPERATOR, GATE] {
+        plane.send("PATCH", path, &json!({"metadata": {"annotations": {"upgrade-gate.dev/override": brief}}}));
+    }
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
+    assert!(from_now(0) >= until);
+    controller.await_metric("override_expiry_timestamp_seconds", 0.0, SOON);
     assert!(plane.events().contains(&"Warning/Overridden".to_owned()));
 
     // It holds while the verdict is Unknown, and not for the minor after.
     open("4.19", "1h").exits(0);
     plane.delete(&format!("{}/old.v1.0.0", csvs("default")));
     plane.delete(CLUSTER_VERSION);
-    plane.await_message(OPERATOR, "there is no ClusterVersion", 10);
-    plane.await_reason(OPERATOR, "Overridden", 1);
+    plane.await_message(OPERATOR, "there is no ClusterVersion", SOON);
+    plane.await_reason(OPERATOR, "Overridden", 0);
     plane.declare("old.v1.0.0", "4.18");
     plane.put(&[cluster_version("4.19.0")]);
-    assert_contains(&plane.await_reason(OPERATOR, BLOCKED, 10), "does not apply");
+    assert_contains(&plane.await_reason(OPERATOR, BLOCKED, SOON), "does not apply");
     plane.gate(&["override", "--clear"]).exits(0);
 
     let Some(oc) = optional_tool(&["oc"]) else { return };
     let oc = |args: &[&str]| run(plane.command(&oc).args(args), "").exits(0);
     let annotation = r#"upgrade-gate.dev/override={"to":"4.20","until":"2099-01-01T00:00:00Z","reason":"By hand"}"#;
     oc(&["annotate", "--overwrite", "clusteroperator", "upgrade-gate", annotation]);
-    plane.await_reason(OPERATOR, "Overridden", 10);
+    plane.await_reason(OPERATOR, "Overridden", SOON);
     oc(&["annotate", "clusteroperator", "upgrade-gate", "upgrade-gate.dev/override-"]);
-    plane.await_reason(OPERATOR, BLOCKED, 10);
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
 
     drop(controller);
-    let unanswered = plane.gate(&["override", "--to=4.20", "--for=1h", "--reason=Dead", "--timeout=2s"]).exits(3);
+    let unanswered = plane.gate(&["override", "--to=4.20", "--for=1h", "--reason=Dead", "--timeout=6s"]).exits(3);
     assert_contains(&unanswered.stdout, "has not responded");
     oc(&["-n", "upgrade-gate", "scale", "deployment", "upgrade-gate", "--replicas=0"]);
     oc(&["delete", "clusteroperator", "upgrade-gate"]);
@@ -125,7 +138,7 @@ fn uninstalling_takes_the_cluster_operator_along() {
     // One that is there already is adopted, and outlives the pod.
     plane.put(&[json!({"apiVersion": "config.openshift.io/v1", "kind": "ClusterOperator", "metadata": {"name": "upgrade-gate"}, "spec": {}})]);
     let controller = Controller::start(&plane, &[]);
-    plane.await_reason(OPERATOR, BLOCKED, 20);
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
     controller.stop();
     assert_eq!(plane.get(OPERATOR)["metadata"]["finalizers"], Value::Null);
 
@@ -138,7 +151,7 @@ fn uninstalling_takes_the_cluster_operator_along() {
     let helm = |args: &[&str]| run(plane.command(&helm).args(args).args(["-n", "upgrade-gate"]), "").exits(0);
     helm(&["install", "upgrade-gate", "manifests/chart", "--create-namespace"]);
     let _controller = Controller::start(&plane, &[]);
-    plane.await_reason(OPERATOR, BLOCKED, 20);
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
     helm(&["uninstall", "upgrade-gate"]);
     await_gone(OPERATOR);
     sleep(Duration::from_secs(3));

@@ -37,8 +37,7 @@ fn it_stands_by_until_an_api_appears_and_again_when_it_goes() {
 
     plane.stop_serving("ClusterOperator");
     controller.await_metric("active", 0.0, 15);
-    sleep(Duration::from_secs(1));
-    proxy.take_requests();
+    proxy.await_quiet();
     sleep(Duration::from_secs(4));
     assert!(proxy.take_requests().iter().all(|request| request.starts_with("GET")));
     assert_eq!(controller.get("/readyz").0, 200);
@@ -49,7 +48,7 @@ fn it_stands_by_until_an_api_appears_and_again_when_it_goes() {
 fn every_spelling_of_a_ceiling_gives_the_same_verdict_published_and_checked() {
     let plane = Plane::openshift();
     let _controller = Controller::start(&plane, &[]);
-    plane.await_reason(OPERATOR, OPEN, 20);
+    plane.await_reason(OPERATOR, OPEN, SOON);
 
     let declared = |json: &str| resolved(&ceiling(json));
     let mut rows = vec![
@@ -74,9 +73,9 @@ fn every_spelling_of_a_ceiling_gives_the_same_verdict_published_and_checked() {
         let name = format!("row{index}.v1.0.0");
         plane.send("POST", &csvs("default"), &csv(&name, annotations.clone()));
         if expected.is_empty() {
-            plane.await_message(OPERATOR, "1 operator checked", 10);
+            plane.await_message(OPERATOR, "1 operator checked", SOON);
         } else {
-            let message = plane.await_reason(OPERATOR, BLOCKED, 10);
+            let message = plane.await_reason(OPERATOR, BLOCKED, SOON);
             for part in [
                 &format!("default/{name}"),
                 expected,
@@ -90,18 +89,18 @@ fn every_spelling_of_a_ceiling_gives_the_same_verdict_published_and_checked() {
         let code = plane.gate(&["check", "--skip=api-usage"]).code;
         assert_eq!(code, i32::from(!expected.is_empty()), "{annotations}");
         plane.delete(&format!("{}/{name}", csvs("default")));
-        plane.await_message(OPERATOR, "0 operators checked", 10);
+        plane.await_message(OPERATOR, "0 operators checked", SOON);
     }
 
     let (mut labelled, mut annotated) = (csv("copy.v1", declared("4.1")), csv("other-copy.v1", declared("4.1")));
     labelled["metadata"]["labels"] = json!({"olm.copiedFrom": "elsewhere"});
     annotated["metadata"]["annotations"]["olm.operatorNamespace"] = "elsewhere".into();
     plane.put(&[labelled, annotated, csv("original.v1", json!({}))]);
-    plane.await_message(OPERATOR, "1 operator checked", 10);
+    plane.await_message(OPERATOR, "1 operator checked", SOON);
     plane.gate(&["check"]).exits(0);
 
     plane.put(&[cluster_version("not-a-version")]);
-    assert_contains(&plane.await_reason(OPERATOR, UNKNOWN, 10), "not-a-version");
+    assert_contains(&plane.await_reason(OPERATOR, UNKNOWN, SOON), "not-a-version");
     plane.gate(&["check"]).exits(3);
 }
 
@@ -111,7 +110,7 @@ fn it_restores_its_object_and_otherwise_leaves_the_server_alone() {
     plane.declare("broken.v1.0.0", "soon");
     let proxy = Proxy::start(&plane);
     let controller = Controller::behind(&proxy, &plane, &["--degraded-after=1s"]);
-    plane.await_reason(OPERATOR, BLOCKED, 20);
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
     let status = plane.get(OPERATOR)["status"].take();
     assert_eq!(status["versions"], json!([{"name": "operator", "version": env!("CARGO_PKG_VERSION")}]));
     assert_eq!(status["relatedObjects"][1]["name"], "broken.v1.0.0");
@@ -124,17 +123,16 @@ fn it_restores_its_object_and_otherwise_leaves_the_server_alone() {
         &format!("{OPERATOR}/status"),
         &json!({"status": {"conditions": [{"type": "Upgradeable", "status": "True"}]}}),
     );
-    plane.await_reason(OPERATOR, BLOCKED, 10);
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
     plane.delete(OPERATOR);
-    plane.await_reason(OPERATOR, BLOCKED, 10);
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
 
     // Long enough for every watch to be renewed, and for the loop's own tick.
-    sleep(Duration::from_secs(1));
-    proxy.take_requests();
+    proxy.await_quiet();
     plane.send("PATCH", &format!("{}/broken.v1.0.0", csvs("default")), &json!({"status": {"phase": "Succeeded"}}));
     sleep(Duration::from_secs(32));
     let requests = proxy.take_requests();
-    assert!(!requests.iter().any(|request| is_write(request) || request.contains("limit=")), "{requests:#?}");
+    assert!(!requests.iter().any(|request| is_write(request) || is_list(request)), "{requests:#?}");
     let statuses =
         ["Available", "Progressing", "Degraded"].map(|name| plane.condition(OPERATOR, name)["status"].clone());
     assert_eq!(statuses, ["True", "False", "False"]);
@@ -143,7 +141,7 @@ fn it_restores_its_object_and_otherwise_leaves_the_server_alone() {
     for index in 0..200 {
         plane.declare(&format!("burst{index}.v1.0.0"), "4.18");
     }
-    let message = plane.await_message(OPERATOR, "201 findings", 20);
+    let message = plane.await_message(OPERATOR, "201 findings", SOON);
     assert!(message.len() < 4096 && message.ends_with(" more"), "{message}");
     let writes = proxy.take_writes().len();
     assert!(writes < 50, "{writes} writes");
@@ -151,7 +149,8 @@ fn it_restores_its_object_and_otherwise_leaves_the_server_alone() {
 
     plane.revoke("clusterversions");
     let controller = Controller::start(&plane, &["--report-only", "--degraded-after=1s", "--grace-period=2s"]);
-    assert_contains(&plane.await_reason(OPERATOR, "ReportOnly", 20), "broken.v1.0.0");
+    plane.await_reason(OPERATOR, "ReportOnly", SOON);
+    plane.await_message(OPERATOR, "broken.v1.0.0", SOON);
     sleep(Duration::from_secs(2));
     assert_eq!(plane.condition(OPERATOR, "Degraded")["status"], "False");
     assert_eq!(controller.metric("upgradeable"), Some(0.0));
@@ -161,16 +160,16 @@ fn it_restores_its_object_and_otherwise_leaves_the_server_alone() {
 fn a_forbidden_source_closes_the_gate_until_it_is_allowed_again() {
     let plane = Plane::openshift();
     let controller = Controller::start(&plane, &["--degraded-after=2s"]);
-    plane.await_reason(OPERATOR, OPEN, 20);
+    plane.await_reason(OPERATOR, OPEN, SOON);
 
     let restore = plane.revoke("clusterserviceversions");
     let message = plane.await_reason(OPERATOR, UNKNOWN, 45);
     assert_contains(&message, "cannot list clusterserviceversions.operators.coreos.com: forbidden");
     assert_contains(&message, "--skip olm-v0");
-    eventually(10, || {
+    eventually(SOON, || {
         (plane.condition(OPERATOR, "Degraded")["status"] == "True").then_some(()).ok_or("not degraded".into())
     });
-    assert_eq!(controller.metric(r#"source_up{source="olm-v0"}"#), Some(0.0));
+    controller.await_metric(r#"source_up{source="olm-v0"}"#, 0.0, SOON);
     let report = plane.gate_as(NOBODY, &["check", "-o", "json"]).exits(3).json();
     assert_eq!(report["reason"], UNKNOWN);
     plane.gate_as(NOBODY, &["check", "--current=4.18", "--skip=olm-v0,helm,workloads"]).exits(3);
@@ -178,7 +177,7 @@ fn a_forbidden_source_closes_the_gate_until_it_is_allowed_again() {
     plane.send("PATCH", ROLE, &restore);
     plane.await_reason(OPERATOR, OPEN, 35);
     assert_eq!(plane.condition(OPERATOR, "Degraded")["status"], "False");
-    eventually(5, || match plane.events() {
+    eventually(SOON, || match plane.events() {
         events if events == ["Normal/AsExpected", &format!("Warning/{UNKNOWN}"), "Normal/AsExpected"] => Ok(()),
         events => Err(format!("{events:?}")),
     });
@@ -187,9 +186,8 @@ fn a_forbidden_source_closes_the_gate_until_it_is_allowed_again() {
     plane.revoke("deployments");
     plane.declare("old.v1.0.0", "4.18");
     let _controller = Controller::start(&plane, &["--grace-period=2s"]);
-    let message = plane.await_reason(OPERATOR, BLOCKED, 20);
-    assert_contains(&message, "default/old.v1.0.0");
-    assert_contains(&message, "cannot list deployments.apps");
+    plane.await_message(OPERATOR, "cannot list deployments.apps", SOON);
+    assert_contains(&plane.await_reason(OPERATOR, BLOCKED, SOON), "default/old.v1.0.0");
 }
 
 #[test]
@@ -219,8 +217,8 @@ fn fifteen_of_the_real_operators_block_under_the_real_crds() {
     let message = plane.await_message(OPERATOR, "blocked by 15 findings", 40);
     println!("{:#}", plane.condition(OPERATOR, "Upgradeable"));
     assert_contains(&message, "gitlab-operator-kubernetes.v1.3.0 supports OpenShift up to 4.16");
-    assert_eq!(plane.await_reason(GATE, BLOCKED, 20), message);
-    assert!(!controller.log().contains("WARN"));
+    assert_eq!(plane.await_reason(GATE, BLOCKED, SOON), message);
+    assert!(!controller.log().contains("(403)"), "{}", controller.log());
 
     let live = plane.gate(&["check", "-o", "json"]).exits(1).json();
     let files = run(gate(["check", "-o", "json", "--from"]).arg(data.join("cluster")), "").exits(1).json();

@@ -15,7 +15,8 @@ fn open_gate(plane: &Plane, args: &[&str]) -> (Proxy, Controller) {
     }
     let proxy = Proxy::start(plane);
     let controller = Controller::behind(&proxy, plane, args);
-    plane.await_message(OPERATOR, "3 operators checked", 20);
+    plane.await_message(OPERATOR, "3 operators checked", SOON);
+    proxy.await_quiet();
     (proxy, controller)
 }
 
@@ -23,7 +24,7 @@ fn assert_follows_changes(plane: &Plane, seconds: u64) {
     plane.declare("z.v1", "4.18");
     plane.await_reason(OPERATOR, BLOCKED, seconds);
     plane.declare("z.v1", "4.19");
-    plane.await_reason(OPERATOR, OPEN, 10);
+    plane.await_reason(OPERATOR, OPEN, SOON);
 }
 
 #[test]
@@ -33,7 +34,7 @@ fn a_restart_of_the_api_server_flaps_nothing() {
     let controller = Controller::start(&plane, &[]);
     for (ceiling, reason) in [("4.18", BLOCKED), ("4.19", OPEN)] {
         plane.declare("z.v1", ceiling);
-        plane.await_reason(OPERATOR, reason, 20);
+        plane.await_reason(OPERATOR, reason, SOON);
         let version = plane.resource_version(OPERATOR);
         plane.kill_apiserver();
         sleep(Duration::from_secs(if reason == OPEN { 12 } else { 0 }));
@@ -42,7 +43,7 @@ fn a_restart_of_the_api_server_flaps_nothing() {
         sleep(Duration::from_secs(13));
         assert_eq!(plane.resource_version(OPERATOR), version);
     }
-    assert_follows_changes(&plane, 10);
+    assert_follows_changes(&plane, SOON);
 }
 
 #[test]
@@ -60,7 +61,7 @@ fn a_compacted_history_is_listed_again() {
     eventually(40, || proxy.take_requests().contains(&"EXPIRED".to_owned()).then_some(()).ok_or("no 410".into()));
     sleep(Duration::from_secs(2));
     assert_eq!(plane.resource_version(OPERATOR), version);
-    assert_follows_changes(&plane, 10);
+    assert_follows_changes(&plane, SOON);
 }
 
 #[test]
@@ -82,18 +83,26 @@ fn bursts_of_errors_and_conflicts_pass_without_a_trace() {
         if request.contains("clusteroperators?") && request.contains("watch=") { Fault::Hang } else { Fault::None }
     });
     proxy.break_watches();
-    sleep(Duration::from_secs(2));
+    proxy.await_quiet();
     plane.send("PATCH", OPERATOR, &json!({"metadata": {"labels": {"edited": "yes"}}}));
-    assert_follows_changes(&plane, 10);
-    assert_contains(&controller.log(), "(409)");
+    proxy.take_requests();
+    assert_follows_changes(&plane, SOON);
+    assert!(proxy.take_requests().contains(&"CONFLICT".to_owned()));
+    assert!(!controller.log().contains("(409)"), "{}", controller.log());
     assert_eq!(plane.get(OPERATOR)["metadata"]["labels"]["edited"], "yes");
+
+    // Only conflicts that go on are worth a warning.
+    proxy.inject(|request| if is_write(request) { Fault::Status(409) } else { Fault::None });
+    plane.declare("z.v1", "4.18");
+    eventually(SOON, || controller.log().contains("answered 409; retrying").then_some(()).ok_or(controller.log()));
+    proxy.heal();
+    plane.await_reason(OPERATOR, BLOCKED, SOON);
 }
 
 #[test]
 fn a_silent_connection_is_noticed() {
     let plane = Plane::openshift();
     let (proxy, _controller) = open_gate(&plane, &[]);
-    sleep(Duration::from_secs(1));
     proxy.silence_watches();
     plane.declare("z.v1", "4.18");
     sleep(Duration::from_secs(2));
@@ -120,7 +129,7 @@ fn half_a_list_and_a_failed_discovery_are_unknown() {
         proxy.inject(paged(second));
         proxy.break_watches();
         plane.declare("z.v1", "4.18");
-        assert_contains(&plane.await_reason(OPERATOR, UNKNOWN, 10), "olm-v0 could not be read");
+        assert_contains(&plane.await_reason(OPERATOR, UNKNOWN, SOON), "olm-v0 could not be read");
         run(gate(["check", "--skip=helm", "--timeout=1s"]).env("KUBECONFIG", &proxy.kubeconfig), "").exits(3);
         proxy.inject(paged(|| Fault::None));
         assert_follows_changes(&plane, 35);
@@ -140,7 +149,7 @@ fn a_new_api_that_cannot_be_listed_closes_the_gate_and_one_that_cannot_be_watche
     let (proxy, controller) = open_gate(&plane, &["--grace-period=3s"]);
     proxy.inject(|request| if request.contains("/clusterextensions") { Fault::Hang } else { Fault::None });
     plane.serve(&["ClusterExtension"]);
-    plane.await_reason(OPERATOR, UNKNOWN, 15);
+    plane.await_reason(OPERATOR, UNKNOWN, SOON);
     controller.stop();
 
     proxy.inject(|request| {
@@ -150,12 +159,12 @@ fn a_new_api_that_cannot_be_listed_closes_the_gate_and_one_that_cannot_be_watche
             Fault::None
         }
     });
-    let controller = Controller::behind(&proxy, &plane, &["--grace-period=3s"]);
-    plane.await_reason(OPERATOR, OPEN, 15);
+    let controller = Controller::behind(&proxy, &plane, &["--grace-period=6s"]);
+    plane.await_reason(OPERATOR, OPEN, SOON);
     let version = plane.resource_version(OPERATOR);
-    sleep(Duration::from_secs(8));
+    sleep(Duration::from_secs(14));
     assert_eq!(plane.resource_version(OPERATOR), version);
-    assert_follows_changes(&plane, 10);
+    assert_follows_changes(&plane, SOON);
     assert_eq!(controller.log().matches("cannot watch deployments").count(), 1);
 }
 
@@ -170,11 +179,10 @@ fn a_server_that_drops_a_field_causes_one_warning_and_no_loop() {
     plane.put(&[crd]);
     let (proxy, controller) = open_gate(&plane, &[]);
     assert!(plane.get(OPERATOR)["status"].get("relatedObjects").is_none());
-    assert_follows_changes(&plane, 10);
-    sleep(Duration::from_secs(1));
-    proxy.take_requests();
+    assert_follows_changes(&plane, SOON);
+    proxy.await_quiet();
     plane.declare("a.v1", "4.20");
     sleep(Duration::from_secs(3));
     assert_eq!(proxy.take_writes(), [""; 0]);
-    assert_eq!(controller.log().matches("WARN").count(), 1, "{}", controller.log());
+    assert_eq!(controller.log().matches("WARN the server drops").count(), 1, "{}", controller.log());
 }

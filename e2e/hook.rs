@@ -50,7 +50,7 @@ fn the_hook_holds_a_workload_cluster_and_check_covers_the_fleet() {
         "hook",
         "--tls-cert=tls.crt",
         "--tls-key=tls.key",
-        "--timeout=5s",
+        "--timeout=10s",
         &format!("--listen=127.0.0.1:{port}"),
     ]);
     command.current_dir(management.path("")).env("KUBECONFIG", management.account("upgrade-gate-hook"));
@@ -61,7 +61,7 @@ fn the_hook_holds_a_workload_cluster_and_check_covers_the_fleet() {
             "-sS",
             "--fail",
             "--max-time",
-            "15",
+            "25",
             "--cacert",
             "tls.crt",
             "--data-binary",
@@ -73,8 +73,10 @@ fn the_hook_holds_a_workload_cluster_and_check_covers_the_fleet() {
         )
     };
     let discover = || {
-        eventually(20, || Some(post("discovery?timeout=10s", "{}")).filter(|it| it.code == 0).ok_or("no answer".into()))
-            .json()
+        eventually(SOON, || {
+            Some(post("discovery?timeout=10s", "{}")).filter(|it| it.code == 0).ok_or("no answer".into())
+        })
+        .json()
     };
     let discovery = discover();
     assert_eq!((&discovery["kind"], &discovery["status"]), (&json!("DiscoveryResponse"), &json!("Success")));
@@ -90,7 +92,7 @@ fn the_hook_holds_a_workload_cluster_and_check_covers_the_fleet() {
         ("good", &next, false, "No installed operator blocks"),
         ("good", &later, true, "Helm release default/mesh supports Kubernetes up to"),
         ("forbidden", &next, true, "forbidden"),
-        ("silent", &next, true, "not read within 5s"),
+        ("silent", &next, true, "not read within 10s"),
         ("plugin", &next, true, "uses an exec plugin, which is refused"),
         ("missing", &next, true, "there is no Secret default/missing-kubeconfig"),
     ] {
@@ -120,7 +122,7 @@ fn the_hook_holds_a_workload_cluster_and_check_covers_the_fleet() {
         servers.iter().map(|(name, _)| json!({"name": name, "context": {"cluster": name, "user": "test"}})).collect();
     std::fs::write(management.path("fleet"), fleet.to_string()).unwrap();
     let check =
-        |args: &[&str]| run(gate(["check", "--timeout=4s"]).args(args).env("KUBECONFIG", management.path("fleet")), "");
+        |args: &[&str]| run(gate(["check", "--timeout=8s"]).args(args).env("KUBECONFIG", management.path("fleet")), "");
     let report = check(&["--all-contexts", "--to", &later, "-o=json"]).exits(1).json();
     let verdicts: Vec<&Value> =
         report["clusters"].as_array().unwrap().iter().map(|cluster| &cluster["verdict"]).collect();

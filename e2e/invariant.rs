@@ -58,7 +58,7 @@ fn the_condition_is_true_only_if_a_fresh_check_agrees() {
     let proxy = Proxy::start(&plane);
     let start = || Controller::behind(&proxy, &plane, &["--grace-period=1s"]);
     let mut controller = start();
-    plane.await_reason(OPERATOR, OPEN, 20);
+    plane.await_reason(OPERATOR, OPEN, SOON);
     let check =
         || run(gate(["check", "--skip=helm,api-usage", "-o=json"]).env("KUBECONFIG", &proxy.kubeconfig), "").json();
     let annotate = |value: Value| {
@@ -94,15 +94,21 @@ fn the_condition_is_true_only_if_a_fresh_check_agrees() {
                 Event::Restart => {
                     controller.stop();
                     controller = start();
-                    controller.await_metric("leader", 1.0, 10);
+                    controller.await_metric("leader", 1.0, SOON);
                 }
             }
         }
         sleep(Duration::from_secs(3));
-        let (condition, report) = (plane.condition(OPERATOR, "Upgradeable"), check());
-        let has_override = plane.get(OPERATOR)["metadata"]["annotations"]["upgrade-gate.dev/override"].is_string();
-        let is_allowed = report["verdict"] == "Upgradeable" || (has_override && report["target"] != "4.20");
-        assert!(condition["status"] == "False" || is_allowed, "after {:?}:\n{condition}\n{report}", &rounds[..=round]);
+        let report = check();
+        // A starved controller may lag, but not for as long as its next renewal or tick would take.
+        eventually(5, || {
+            let (_, object) = plane.request("GET", OPERATOR, &Value::Null);
+            let has_override = object["metadata"]["annotations"]["upgrade-gate.dev/override"].is_string();
+            let is_allowed = report["verdict"] == "Upgradeable" || (has_override && report["target"] != "4.20");
+            let condition = plane.condition(OPERATOR, "Upgradeable");
+            let holds = condition["status"] == "False" || is_allowed;
+            holds.then_some(()).ok_or(format!("after {:?}:\n{condition}\n{report}", &rounds[..=round]))
+        });
         seen.insert(report["verdict"].to_string());
     }
     assert_eq!(seen.len(), 3, "the run did not reach every verdict: {seen:?}");

@@ -147,7 +147,7 @@ fn the_chart_and_the_overlays_grant_the_same_and_the_recipes_ask_afresh() {
             &args[1..].iter().map(String::as_str).collect::<Vec<_>>(),
         );
         controller.await_ready();
-        plane.await_reason(GATE, "ReportOnly", 20);
+        plane.await_reason(GATE, "ReportOnly", SOON);
         controller.stop();
         helm(&["uninstall", "upgrade-gate"]).exits(0);
     }

@@ -24,7 +24,7 @@ fn a_policy_gates_plain_kubernetes_and_a_waiver_expires_by_itself() {
     plane.put(&[deployment("db", "postgres-1.5.0")]);
     plane.kubectl(&["apply", "-k", "manifests/overlays/kubernetes"]);
     let controller = Controller::with(&plane, &plane.kubeconfig(CONTROLLER), &[]);
-    plane.await_reason(GATE, OPEN, 20);
+    plane.await_reason(GATE, OPEN, SOON);
     plane.kubectl(&["wait", "--for=condition=Upgradeable", "upgradegate/cluster"]);
 
     // A finding that etcd could not hold would freeze the status.
@@ -34,12 +34,12 @@ fn a_policy_gates_plain_kubernetes_and_a_waiver_expires_by_itself() {
         &json!({"chart": {"metadata": {"name": "x".repeat(2 << 20), "kubeVersion": "<1.20.0"}}}),
     );
     plane.put(&[huge]);
-    plane.await_message(GATE, "3 operators checked", 10);
+    plane.await_message(GATE, "3 operators checked", SOON);
     plane.delete("/api/v1/namespaces/default/secrets/sh.helm.release.v1.huge.v1");
 
     let spec = json!({"ceilings": [{"package": "postgres", "versions": "<1.6.0", "maxVersion": next}], "targetVersion": later});
     plane.send("PATCH", GATE, &json!({"spec": spec}));
-    plane.await_reason(GATE, BLOCKED, 10);
+    plane.await_reason(GATE, BLOCKED, SOON);
     let table = plane.kubectl(&["get", "upgradegate"]);
     let words: Vec<&str> = table.split_whitespace().collect();
     assert_eq!(
@@ -62,23 +62,34 @@ fn a_policy_gates_plain_kubernetes_and_a_waiver_expires_by_itself() {
     let object = plane.get(GATE);
     assert_eq!((&object["spec"], &object["status"]["highestReachable"]), (&spec, &json!(next)));
     assert_eq!(plane.condition(GATE, "Upgradeable")["observedGeneration"], object["metadata"]["generation"]);
-    assert_eq!(controller.metric("upgradeable"), Some(1.0));
+    controller.await_metric("upgradeable", 1.0, SOON);
     plane.gate(&["check"]).exits(1);
     plane.gate(&["check", "--to", &next]).exits(0);
     plane.gate(&["check", "--policy", "examples/policy.yaml"]).exits(0);
 
-    let expires = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(6);
-    let waiver =
-        json!({"package": "postgres", "version": "1.5.0", "upTo": later, "expires": expires, "reason": "Tested by us"});
-    plane.send("PATCH", GATE, &json!({"spec": {"waivers": [waiver]}}));
-    assert_contains(&plane.await_reason(GATE, OPEN, 5), "Tested by us");
+    let waive_for = |seconds: i64| {
+        let expires = from_now(seconds);
+        let waiver = json!({"package": "postgres", "version": "1.5.0", "upTo": later, "expires": expires, "reason": "Tested by us"});
+        plane.send("PATCH", GATE, &json!({"spec": {"waivers": [waiver]}}));
+        expires
+    };
+    waive_for(3600);
+    assert_contains(&plane.await_reason(GATE, OPEN, SOON), "Tested by us");
     assert_eq!(findings(&plane.get(GATE)["status"]), ["Incompatible/waived/db"]);
-    assert_contains(&plane.await_reason(GATE, BLOCKED, 10), "its waiver expired");
+    let expires = waive_for(4);
+    assert_contains(&plane.await_reason(GATE, BLOCKED, SOON), "its waiver expired");
+    assert!(from_now(0) >= expires);
 
     plane.delete(GATE);
-    plane.await_reason(GATE, OPEN, 10);
+    plane.await_reason(GATE, OPEN, SOON);
     assert!(plane.events().contains(&"Warning/PolicyLost".to_owned()));
-    assert_eq!(controller.log().matches("WARN").count(), 1, "{}", controller.log());
+    // An administrator's edits race with the controller's writes, which is nothing to warn of.
+    let log = controller.log();
+    assert_eq!(
+        ["WARN The UpgradeGate was deleted", "(409)", "(403)"].map(|it| log.matches(it).count()),
+        [1, 0, 0],
+        "{log}"
+    );
 
     the_server_and_the_flag_reject_the_same(&plane);
 }

@@ -80,7 +80,7 @@ fn three_installers_give_one_verdict_published_live_and_from_files() {
 
     // Without an extension, or with one that has an object set, no Secret is needed.
     let controller = Controller::start(&plane, &["--grace-period=3s"]);
-    plane.await_reason(OPERATOR, OPEN, 20);
+    plane.await_reason(OPERATOR, OPEN, SOON);
     let sets = [
         object_set("stuck", 1, "Archived", "4.1"),
         object_set("stuck", 2, "Active", "4.21"),
@@ -89,16 +89,16 @@ fn three_installers_give_one_verdict_published_live_and_from_files() {
     plane.put(&[&sets[..], &[extension("stuck")]].concat());
     assert!(
         !plane
-            .await_message(OPERATOR, "ClusterExtension stuck supports OpenShift up to 4.21", 15)
+            .await_message(OPERATOR, "ClusterExtension stuck supports OpenShift up to 4.21", SOON)
             .contains("could not be read")
     );
     plane.put(&[extension("chunked")]);
-    plane.await_message(OPERATOR, "cannot list secrets in namespace openshift-operator-controller", 15);
+    plane.await_message(OPERATOR, "cannot list secrets in namespace openshift-operator-controller", SOON);
     plane.namespace("openshift-operator-controller");
     plane.kubectl(&["apply", "-f", "manifests/components/olm-v1/rbac.yaml"]);
     plane.await_message(OPERATOR, "ClusterExtension chunked is installed, but", 35);
     plane.put(&chunked("chunked", "4.20"));
-    plane.await_message(OPERATOR, "ClusterExtension chunked supports OpenShift up to 4.20", 15);
+    plane.await_message(OPERATOR, "ClusterExtension chunked supports OpenShift up to 4.20", SOON);
     assert_contains(&plane.gate(&["check"]).stdout, "The controller skips helm");
     controller.stop();
 
@@ -124,8 +124,8 @@ fn three_installers_give_one_verdict_published_live_and_from_files() {
     plane.kubectl(&["apply", "-k", "manifests/overlays/kubernetes"]);
     let proxy = Proxy::start(&plane);
     let controller = Controller::with(&plane, &proxy.kubeconfig, &[]);
-    let message = plane.await_message(OPERATOR, "blocked by 6 findings", 20);
-    assert_eq!(plane.await_message(GATE, "blocked by 6 findings", 10), message);
+    let message = plane.await_message(OPERATOR, "blocked by 6 findings", SOON);
+    assert_eq!(plane.await_message(GATE, "blocked by 6 findings", SOON), message);
     let requests = proxy.take_requests();
     assert!(
         requests.iter().any(|it| it.ends_with("raised.v2")) && !requests.iter().any(|it| it.ends_with("raised.v1")),
@@ -147,7 +147,7 @@ fn three_installers_give_one_verdict_published_live_and_from_files() {
     assert!(
         live["findings"][6]["message"].as_str().unwrap().ends_with("is called by system:serviceaccount:ci:deployer")
     );
-    eventually(10, || {
+    eventually(SOON, || {
         (plane.get(GATE)["status"]["findings"] == live["findings"]).then_some(()).ok_or("the status differs".into())
     });
     let kinds = "clusterversions,clusterserviceversions,clusterextensions,clusterobjectsets,apirequestcounts,secrets,deployments,upgradegates";
@@ -163,7 +163,7 @@ fn three_installers_give_one_verdict_published_live_and_from_files() {
     assert!(!format!("{text}{live}{}{}", controller.log(), plane.get(GATE)).contains("hunter2"));
 
     install("capped", ">=1.25.0-0", "");
-    plane.await_message(OPERATOR, "blocked by 5 findings", 15);
+    plane.await_message(OPERATOR, "blocked by 5 findings", SOON);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::path::Path;
 
-use super::{CONTROLLER, Daemon, Plane, Proxy, eventually, free_port, gate};
+use super::{CONTROLLER, Daemon, Plane, Proxy, SOON, eventually, free_port, gate};
 
 pub struct Controller {
     pub daemon: Daemon,
@@ -58,7 +58,7 @@ impl Controller {
     #[track_caller]
     pub fn stop(mut self) {
         self.daemon.signal("TERM");
-        let status = eventually(10, || self.daemon.child.try_wait().unwrap().ok_or("still running".to_owned()));
+        let status = eventually(SOON, || self.daemon.child.try_wait().unwrap().ok_or("still running".to_owned()));
         assert_eq!(status.code(), Some(0));
     }
 }

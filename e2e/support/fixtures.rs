@@ -10,6 +10,7 @@ use super::{Plane, eventually};
 
 pub const OPERATOR: &str = "/apis/config.openshift.io/v1/clusteroperators/upgrade-gate";
 pub const GATE: &str = "/apis/upgrade-gate.dev/v1alpha1/upgradegates/cluster";
+pub const LEASE: &str = "/apis/coordination.k8s.io/v1/namespaces/upgrade-gate/leases/upgrade-gate";
 pub const CLUSTER_VERSION: &str = "/apis/config.openshift.io/v1/clusterversions/version";
 pub const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 pub const ROLE: &str = "/apis/rbac.authorization.k8s.io/v1/clusterroles/upgrade-gate";

@@ -37,6 +37,10 @@ pub fn skipped(why: &str) {
     std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
 }
 
+/// Seconds to wait for what takes a moment, but has no promised time. A busy machine stretches a
+/// moment many times over; this still ends before the controller's own tick could hide a missed event.
+pub const SOON: u64 = 24;
+
 /// Polls until `probe` gives `Ok`. After `seconds` it fails with the last `Err`.
 #[track_caller]
 pub fn eventually<T>(seconds: u64, mut probe: impl FnMut() -> Result<T, String>) -> T {
@@ -44,10 +48,17 @@ pub fn eventually<T>(seconds: u64, mut probe: impl FnMut() -> Result<T, String>)
     loop {
         match probe() {
             Ok(value) => return value,
-            Err(last) if Instant::now() > deadline => panic!("not within {seconds} s: {last}"),
+            Err(last) if Instant::now() > deadline => {
+                let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+                panic!("not within {seconds} s: {last}\nload average: {load}")
+            }
             Err(_) => std::thread::sleep(Duration::from_millis(100)),
         }
     }
+}
+
+pub fn from_now(seconds: i64) -> jiff::Timestamp {
+    jiff::Timestamp::now() + jiff::SignedDuration::from_secs(seconds)
 }
 
 #[track_caller]

@@ -10,7 +10,7 @@ use futures::StreamExt;
 use http::StatusCode;
 use tokio::sync::watch;
 
-use super::{CONTROLLER, Plane, client, free_port, kubeconfig};
+use super::{CONTROLLER, Plane, SOON, client, eventually, free_port, kubeconfig};
 
 pub enum Fault {
     None,
@@ -78,12 +78,23 @@ impl Proxy {
         self.shared.streams.send_replace(false);
     }
 
-    /// The requests since the last call. A watch that the server ended with 410 adds "EXPIRED".
+    /// The requests since the last call. A watch that the server ended with 410 adds "EXPIRED",
+    /// and a write that it refused with 409 adds "CONFLICT".
     pub fn take_requests(&self) -> Vec<String> {
         std::mem::take(&mut self.shared.requests.lock().unwrap())
     }
 
-    /// Of those, the writes other than to the Lease.
+    /// Waits for two seconds without a write or a list, and forgets the requests so far.
+    #[track_caller]
+    pub fn await_quiet(&self) {
+        eventually(SOON, || {
+            self.take_requests();
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            self.take_requests().into_iter().find(|it| is_write(it) || is_list(it)).map_or(Ok(()), Err)
+        });
+    }
+
+    /// Of the requests since the last call, the writes other than to the Lease.
     pub fn take_writes(&self) -> Vec<String> {
         self.take_requests().into_iter().filter(|request| is_write(request)).collect()
     }
@@ -91,6 +102,10 @@ impl Proxy {
 
 pub fn is_write(request: &str) -> bool {
     ["PUT", "POST", "PATCH", "DELETE"].iter().any(|verb| request.starts_with(verb)) && !request.contains("/leases")
+}
+
+pub fn is_list(request: &str) -> bool {
+    request.contains("limit=")
 }
 
 async fn forward(State(shared): State<Arc<Shared>>, request: Request) -> Response {
@@ -110,6 +125,9 @@ async fn forward(State(shared): State<Arc<Shared>>, request: Request) -> Respons
     let Ok(response) = shared.client.send(Request::from_parts(parts, body.to_vec().into())).await else {
         return StatusCode::BAD_GATEWAY.into_response();
     };
+    if response.status() == StatusCode::CONFLICT && is_write(&line) {
+        shared.requests.lock().unwrap().push("CONFLICT".to_owned());
+    }
     if !line.contains("watch=true") {
         return response.map(Body::new);
     }

@@ -18,8 +18,8 @@ use crate::cluster::{Cluster, Error, Write};
 use crate::gate::Verdict;
 use crate::gate::emergency::{Override, Standing};
 use crate::gate::version::Minor;
-use crate::sources::State;
 use crate::sources::policy::UpgradeGate;
+use crate::sources::{State, condition};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -84,7 +84,17 @@ impl Publisher {
         if self.retry_at().is_some_and(|at| Instant::now() < at) {
             return false;
         }
-        let problem = match timeout_at(deadline, self.bring_up_to_date(judged, view)).await {
+        let attempts = async {
+            match self.bring_up_to_date(judged, view).await {
+                // Somebody edited or deleted the object just now, which is routine unless it repeats.
+                Err(error) if error.downcast_ref().is_some_and(|error: &Error| error.is(409) || error.is(404)) => {
+                    self.known = None;
+                    self.bring_up_to_date(judged, view).await
+                }
+                result => result,
+            }
+        };
+        let problem = match timeout_at(deadline, attempts).await {
             Ok(Ok(wrote)) => {
                 (self.failure, self.backoff) = (None, Backoff::default());
                 return wrote;
@@ -133,7 +143,7 @@ impl Publisher {
         let upgradeable = conditions[3].clone();
         let status = self.gating.status(judged.report, conditions, &self.namespace);
         let is_new_verdict = self.last_verdict.is_some_and(|last| last != judged.report.verdict);
-        let is_news = is_new_verdict || conditions::find(before, "Upgradeable")["reason"] != upgradeable.reason;
+        let is_news = is_new_verdict || condition(&before["conditions"], "Upgradeable")["reason"] != upgradeable.reason;
         let differs = status != *before;
         if differs {
             let stored = self.write(object, status).await?;
