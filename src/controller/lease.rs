@@ -20,7 +20,7 @@ const DURATION: Duration = Duration::from_secs(15);
 /// The leader stops writing this long after it last set out to renew, well before that.
 const VALIDITY: Duration = Duration::from_secs(10);
 const RENEWAL: Duration = Duration::from_secs(3);
-const POLL: Duration = Duration::from_millis(1500);
+const POLL: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Default)]

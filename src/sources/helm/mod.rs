@@ -13,6 +13,7 @@ use super::{Access, Feed, Fetch, Record, Source, Spec, Store};
 use crate::gate::{Chart, Inventory, Operator};
 use crate::object::{Key, Meta, Object};
 use crate::report::ReadError;
+use crate::text::brief;
 
 pub struct Helm;
 
@@ -140,6 +141,9 @@ impl Record for Contents {
             })
         };
         let chart = Some(read().unwrap_or_else(Chart::Invalid).into());
-        Some(Self { name: release.chart().name.clone(), version: release.chart().version.clone(), chart })
+        // These are kept for as long as the release is, and nothing else bounds them.
+        let [name, version] =
+            [&release.chart().name, &release.chart().version].map(|it| Some(brief(it.as_ref()?, 253)));
+        Some(Self { name, version, chart })
     }
 }
