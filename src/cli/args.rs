@@ -4,9 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use indicatif::ProgressBar;
 
 use crate::cluster::{self, Cluster, Login};
 use crate::files;
+use crate::read::{Reading, live};
+use crate::sources::{Feed, Selection};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Cluster")]
@@ -29,6 +32,18 @@ impl ClusterArgs {
     pub async fn connect(&self) -> Result<Result<Cluster, cluster::Error>, files::Error> {
         let login = Login::find(self.kubeconfig.as_ref(), self.context.as_deref()).await?;
         Ok(login.connect(self.timeout).await)
+    }
+
+    pub async fn read(
+        &self,
+        selection: &Selection,
+        extra: &[Feed],
+        progress: &ProgressBar,
+    ) -> Result<Reading, files::Error> {
+        Ok(match self.connect().await? {
+            Ok(cluster) => live::read(&cluster, selection, extra, progress).await,
+            Err(error) => Reading::Unreachable(error),
+        })
     }
 }
 

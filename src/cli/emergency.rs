@@ -11,12 +11,12 @@ use super::args::{ClusterArgs, duration};
 use super::output::Format;
 use super::page::Page;
 use crate::cluster::{self, Cluster, Write};
-use crate::controller::{self, Gating};
+use crate::controller::Gating;
 use crate::gate::emergency::{ANNOTATION, Override};
-use crate::gate::version::{Minor, Release};
+use crate::gate::version::{Minor, Platform, Release};
 use crate::read;
 use crate::report::Outcome;
-use crate::sources::{SOURCES, Selection};
+use crate::sources::{SOURCES, Selection, condition};
 
 const LONGEST: Duration = Duration::from_secs(30 * 24 * 3600);
 /// The controller answers at once, or at worst when its grace period ends.
@@ -97,7 +97,7 @@ async fn apply(cluster: &Cluster, wanted: Option<&Override>, timeout: Duration) 
     for gating in chosen {
         let condition = loop {
             let object = cluster.get_value(gating.resource(), &gating.key()).await?.unwrap_or_default();
-            let condition = controller::condition(&object["status"], "Upgradeable").clone();
+            let condition = condition(&object["status"]["conditions"], "Upgradeable").clone();
             if shows(&condition, wanted) || tokio::time::Instant::now() > deadline {
                 break condition;
             }
@@ -148,6 +148,7 @@ async fn choose(cluster: &Cluster, wanted: Option<&Override>) -> anyhow::Result<
         }
         let Some(object) = cluster.get_value(gating.resource(), &gating.key()).await? else { continue };
         let target = match gating {
+            _ if wanted.is_none() => None,
             Gating::UpgradeGate => object["status"]["target"].as_str().and_then(|target| target.parse().ok()),
             Gating::ClusterOperator => next_minor(cluster).await,
         };
@@ -175,6 +176,5 @@ async fn next_minor(cluster: &Cluster) -> Option<Minor> {
     let selection = Selection { skipped, without_policy: true, ..Selection::default() };
     let inventory =
         read::live::read(cluster, &selection, &[], &ProgressBar::hidden()).await.inventory(&selection, None);
-    let is_openshift = |minor: &Minor| minor.major > 1;
-    Some(inventory.cluster?.desired.minor.next()).filter(is_openshift)
+    Some(inventory.cluster?.desired.minor.next()).filter(|minor| minor.platform() == Platform::OpenShift)
 }

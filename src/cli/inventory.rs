@@ -66,11 +66,6 @@ impl InventoryArgs {
         if !self.files.from.is_empty() {
             return read::dump::read(&self.files.from, selection, extra);
         }
-        Ok(match cluster.connect().await? {
-            Ok(cluster) => {
-                read::live::read(&cluster, selection, extra, &crate::progress::objects("Reading the cluster")).await
-            }
-            Err(error) => Reading::Unreachable(error),
-        })
+        cluster.read(selection, extra, &crate::progress::objects("Reading the cluster")).await
     }
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::gate::emergency::Standing;
 use crate::gate::{Report, Verdict, message};
+use crate::sources::condition;
 use crate::text::brief;
 
 /// A report, and the circumstances in which it is published.
@@ -32,11 +33,6 @@ pub struct Condition {
     pub observed_generation: Option<i64>,
 }
 
-/// The condition of this type in a status.
-pub fn find<'a>(status: &'a Value, r#type: &str) -> &'a Value {
-    status["conditions"].as_array().and_then(|all| all.iter().find(|it| it["type"] == r#type)).unwrap_or(&Value::Null)
-}
-
 /// Available, Progressing, Degraded and Upgradeable. `before` is the status that stands.
 pub fn conditions(judged: &Judged<'_>, standing: &Standing, before: &Value, generation: Option<i64>) -> [Condition; 4] {
     let available = (true, "AsExpected", "The gate is judging upgrades.".to_owned());
@@ -49,7 +45,7 @@ pub fn conditions(judged: &Judged<'_>, standing: &Standing, before: &Value, gene
     ];
     all.map(|(r#type, (holds, reason, message))| {
         let status = if holds { "True" } else { "False" };
-        let since = Some(find(before, r#type))
+        let since = Some(condition(&before["conditions"], r#type))
             .filter(|it| it["status"] == status)
             .and_then(|it| it["lastTransitionTime"].as_str());
         let last_transition_time = since.map_or_else(|| format!("{:.0}", judged.now), str::to_owned);
@@ -59,8 +55,9 @@ pub fn conditions(judged: &Judged<'_>, standing: &Standing, before: &Value, gene
 
 fn degraded(judged: &Judged<'_>, before: &Value) -> (bool, &'static str, String) {
     // A new process has not been counting, and must not clear what its predecessor raised.
-    let is_overdue =
-        judged.is_overdue.is_some_and(|is_overdue| is_overdue || find(before, "Degraded")["status"] == "True");
+    let is_overdue = judged
+        .is_overdue
+        .is_some_and(|is_overdue| is_overdue || condition(&before["conditions"], "Degraded")["status"] == "True");
     match judged.report.errors.first().filter(|_| is_overdue && !judged.report_only) {
         Some(error) => (
             true,

@@ -66,14 +66,7 @@ struct Follower<T> {
 impl<T: Fn(Update)> Follower<T> {
     /// Returns the pause before the next round.
     async fn round(&mut self) -> Result<Duration, Error> {
-        let listing = if live::is_served(&self.cluster, self.feed).await? {
-            self.was_served = true;
-            (self.tell)(Update::Served);
-            live::list(&self.cluster, self.feed, &ProgressBar::hidden()).await?
-        } else {
-            None
-        };
-        let Some(Listing { records, version }) = listing else {
+        if !live::is_served(&self.cluster, self.feed).await? {
             // A server that is starting can deny an API for a moment, and "absent" opens the gate.
             if std::mem::take(&mut self.was_served) {
                 return Ok(Duration::from_secs(2));
@@ -81,33 +74,39 @@ impl<T: Fn(Update)> Follower<T> {
             (self.tell)(Update::Absent);
             self.backoff = Backoff::default();
             return Ok(DISCOVERY);
-        };
+        }
+        self.was_served = true;
+        (self.tell)(Update::Served);
+        let Listing { records, version } = live::list(&self.cluster, self.feed, &ProgressBar::hidden()).await?;
         (self.tell)(Update::Listed(records));
 
-        let started = Instant::now();
         let pause = match self.feed.spec.access {
             Access::ServerVersion => DISCOVERY,
             Access::Polled | Access::Metric(_) => POLL,
             _ => {
-                let ended = self.watch(version).await;
-                // Where only the watch is refused, this polls.
-                if started.elapsed() < Duration::from_secs(2) {
-                    if let Err(error) = ended
-                        && !std::mem::replace(&mut self.is_polling, true)
-                    {
-                        tracing::warn!("{error}; listing every few seconds until it can be watched");
-                    }
-                    sleep(self.backoff.pause().min(Duration::from_secs(5))).await;
-                    (self.tell)(Update::Lost);
-                    return Ok(Duration::ZERO);
-                }
-                self.is_polling = false;
+                self.keep_current(version).await;
                 (self.tell)(Update::Lost);
-                Duration::ZERO
+                return Ok(Duration::ZERO);
             }
         };
         self.backoff = Backoff::default();
         Ok(pause)
+    }
+
+    /// Watches for as long as that works. Where only the watch is refused, the pause makes rounds poll.
+    async fn keep_current(&mut self, version: String) {
+        let started = Instant::now();
+        let ended = self.watch(version).await;
+        if started.elapsed() >= Duration::from_secs(2) {
+            (self.is_polling, self.backoff) = (false, Backoff::default());
+            return;
+        }
+        if let Err(error) = ended
+            && !std::mem::replace(&mut self.is_polling, true)
+        {
+            tracing::warn!("{error}; listing every few seconds until it can be watched");
+        }
+        sleep(self.backoff.pause().min(Duration::from_secs(5))).await;
     }
 
     /// Returns when a fresh list is needed. That is so even after a watch that merely ended early:

@@ -25,7 +25,6 @@ use tokio::time::Instant;
 use tracing::info;
 
 use self::conditions::Judged;
-pub use self::conditions::find as condition;
 use self::lease::{Elector, Standing};
 use self::metrics::Metrics;
 use self::pace::Pace;

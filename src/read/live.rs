@@ -26,7 +26,7 @@ pub struct Listing {
 pub async fn read(cluster: &Cluster, selection: &Selection, extra: &[Feed], progress: &ProgressBar) -> Reading {
     // One clear error, where every feed would otherwise repeat it.
     if let Err(error) = cluster.version().await
-        && (error.is_outage() && !matches!(error.cause, Cause::Refused { .. }) || error.is(401))
+        && (error.is(401) || !matches!(error.cause, Cause::Refused { .. }))
     {
         return Reading::Unreachable(Error::new(&format!("reach {}", cluster.server()), error.cause));
     }
@@ -38,7 +38,7 @@ pub async fn read(cluster: &Cluster, selection: &Selection, extra: &[Feed], prog
         {
             if !started.contains(&feed.spec.name) {
                 started.push(feed.spec.name);
-                running.push(async move { (feed, list(cluster, feed, progress).await) });
+                running.push(async move { (feed, list_if_served(cluster, feed, progress).await) });
             }
         }
         match running.next().await {
@@ -90,22 +90,19 @@ pub fn query(feed: Feed) -> Query<'static> {
     }
 }
 
-/// Whether the feed's API is there. Groups without a dot are built in and always are, but for
-/// `batch`, whose CronJobs changed their version in 1.21.
+/// Whether the feed's API is there. A server is not asked about what every server has.
 pub async fn is_served(cluster: &Cluster, feed: Feed) -> Result<bool, Error> {
-    let resource = feed.spec.resource;
-    if resource.group().contains('.') || resource.group() == "batch" {
-        cluster.serves(resource).await
-    } else {
-        Ok(true)
+    match &*feed.spec.resource.api_version {
+        "" | "v1" | "apps/v1" => Ok(true),
+        _ => cluster.serves(feed.spec.resource).await,
     }
 }
 
-/// `None` where the server does not serve the feed's API.
-pub async fn list(cluster: &Cluster, feed: Feed, progress: &ProgressBar) -> Result<Option<Listing>, Error> {
-    if !is_served(cluster, feed).await? {
-        return Ok(None);
-    }
+async fn list_if_served(cluster: &Cluster, feed: Feed, progress: &ProgressBar) -> Result<Option<Listing>, Error> {
+    if is_served(cluster, feed).await? { list(cluster, feed, progress).await.map(Some) } else { Ok(None) }
+}
+
+pub async fn list(cluster: &Cluster, feed: Feed, progress: &ProgressBar) -> Result<Listing, Error> {
     let (mut records, mut is_malformed) = (Vec::new(), false);
     let mut keep = |object: &Object<'_>| {
         progress.inc(1);
@@ -133,7 +130,7 @@ pub async fn list(cluster: &Cluster, feed: Feed, progress: &ProgressBar) -> Resu
     if is_malformed {
         return Err(Error::new(&format!("list {}", feed.spec.resource), Cause::Malformed));
     }
-    Ok(Some(Listing { records, version }))
+    Ok(Listing { records, version })
 }
 
 /// The labels of a line of the metric `name`. Their values are API names, which need no escapes.

@@ -186,6 +186,11 @@ pub fn text(value: &serde_json::Value) -> Option<String> {
     value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
+/// The condition of this type in a list of them, or null.
+pub fn condition<'a>(conditions: &'a serde_json::Value, r#type: &str) -> &'a serde_json::Value {
+    items(conditions).iter().find(|it| it["type"] == r#type).unwrap_or(&serde_json::Value::Null)
+}
+
 /// The items of a field that should be a list.
 pub fn items(value: &serde_json::Value) -> &[serde_json::Value] {
     value.as_array().map_or(&[], Vec::as_slice)

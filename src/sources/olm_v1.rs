@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::helm::release::{self, Payload, SECRETS};
 use super::properties::{AUTHORED, Dialect, Properties};
-use super::{Access, Feed, Fetch, Record, Source, Spec, State, Store, items, platform, text};
+use super::{Access, Feed, Fetch, Record, Source, Spec, State, Store, condition, items, platform, text};
 use crate::gate::{Ceiling, Inventory, Operator, Subscription};
 use crate::object::{Key, Meta, Object, Resource};
 
@@ -149,8 +149,7 @@ impl Record for Extension {
     fn reduce(object: &Object<'_>, meta: &Meta<'_>) -> Option<Self> {
         let value = object.value();
         let (catalog, bundle) = (&value["spec"]["source"]["catalog"], &value["status"]["install"]["bundle"]);
-        let says_installed =
-            items(&value["status"]["conditions"]).iter().any(|it| it["type"] == "Installed" && it["status"] == "True");
+        let says_installed = condition(&value["status"]["conditions"], "Installed")["status"] == "True";
         let updates = Subscription {
             name: meta.name.owned(),
             channels: items(&catalog["channels"]).iter().filter_map(text).collect(),

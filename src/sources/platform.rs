@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Access, Feed, Record, Role, Source, Spec, State, Store, items, text};
+use super::{Access, Feed, Record, Role, Source, Spec, State, Store, condition, items, text};
 use crate::gate::version::{self, Release};
 use crate::gate::{ClusterVersions, Inventory, PlatformBlock};
 use crate::object::{Key, Meta, Object, Resource};
@@ -101,9 +101,8 @@ fn parse(spelt: &str, platform: version::Platform) -> Result<Release, String> {
 
 /// The message of `Upgradeable`, if that is False.
 fn hold(object: &Value) -> Option<String> {
-    let condition = items(&object["status"]["conditions"])
-        .iter()
-        .find(|it| it["type"] == "Upgradeable" && it["status"] == "False")?;
+    let condition =
+        Some(condition(&object["status"]["conditions"], "Upgradeable")).filter(|it| it["status"] == "False")?;
     Some(text(&condition["message"]).or(text(&condition["reason"])).unwrap_or_else(|| "no reason given".to_owned()))
 }
 

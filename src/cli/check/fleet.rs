@@ -10,7 +10,6 @@ use crate::cli::page::Page;
 use crate::cluster;
 use crate::gate::policy::Policy;
 use crate::gate::{self, Report, Verdict};
-use crate::read::{self, Reading};
 use crate::report::{API_VERSION, Outcome, ReadError};
 use crate::text::{brief, count, qualified, some_of};
 
@@ -80,10 +79,7 @@ async fn one(
     progress: &ProgressBar,
 ) -> anyhow::Result<Report> {
     let selection = check.input.selection(policy.is_some());
-    let reading = match check.clusters.one(Some(context)).connect().await? {
-        Ok(cluster) => read::live::read(&cluster, &selection, &[], progress).await,
-        Err(error) => Reading::Unreachable(error),
-    };
+    let reading = check.clusters.one(Some(context)).read(&selection, &[], progress).await?;
     Ok(gate::judge(&reading.inventory(&selection, policy), &check.question())?)
 }
 
