@@ -210,6 +210,8 @@ impl fmt::Display for Release {
 
 /// An operator's or a chart's version, where a `v` and missing parts are common.
 pub fn lenient(text: &str) -> Option<semver::Version> {
+    // Callers try every tail of a name, and a file's names have no bound.
+    (text.len() <= 253).then_some(())?;
     let text = text.strip_prefix('v').unwrap_or(text);
     let (core, suffix) = text.split_at(text.find(['-', '+']).unwrap_or(text.len()));
     let mut parts = core.splitn(3, '.').map(number);

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Access, Feed, Record, Source, Spec, Store};
 use crate::gate::{Inventory, Operator, version};
 use crate::object::{Key, Meta, Object, Resource};
+use crate::text::brief;
 
 const LABEL: &str = "helm.sh/chart";
 const KINDS: [(&str, &Resource); 3] = [
@@ -81,7 +82,8 @@ impl<const KIND: usize> Record for Workload<KIND> {
             .iter()
             .all(|owner| meta.label(owner).is_none())
             .then_some(())?;
-        let label = meta.label(LABEL)?;
+        // Splitting takes time by the square of the length, which only a server limits.
+        let label = brief(&meta.label(LABEL)?, 253);
         let (chart, version) = split(&label);
         let release =
             meta.annotation("meta.helm.sh/release-namespace").zip(meta.annotation("meta.helm.sh/release-name"));
