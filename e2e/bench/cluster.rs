@@ -15,6 +15,8 @@ use crate::support::*;
 pub fn run() {
     let copies = std::env::var("UPGRADE_GATE_COPIES").map_or(10_000, |copies| copies.parse().unwrap());
     let (plane, operators) = (Plane::start(), Operators::load());
+    let etcd = crate::support::run(Command::new(tool("etcd")).arg("--version"), "").exits(0).stdout;
+    row("etcd", etcd.split_whitespace().nth(2).unwrap());
     match real_data("") {
         Some(data) => plane.load_real_crds(&data, "4.16.30"),
         None => {
@@ -171,7 +173,9 @@ fn check(plane: &Plane, label: &str, runs: usize, with_kubectl: bool) {
     let mut check = gate(["check", "--timeout=2m"]);
     check.env("KUBECONFIG", plane.kubeconfig(ADMIN));
     let (mut lists, mut checks, mut peak) = (Vec::new(), Vec::new(), 0.0_f64);
-    for _ in 0..runs {
+    // A server that answers from its cache is quick enough for more runs, and noisy enough to need them.
+    let started = Instant::now();
+    while lists.len() < runs || (lists.len() < 21 && started.elapsed() < Duration::from_secs(20)) {
         let (list, check) = (once(&list), once(&check));
         list.output.exits(0);
         assert!(!check.output.exits(1).stdout.contains("Could not be read"));
@@ -182,7 +186,7 @@ fn check(plane: &Plane, label: &str, runs: usize, with_kubectl: bool) {
     let (list, check) = (middle(lists), middle(checks));
     row(
         &format!("{label}: live check"),
-        format!("{check:.1} s, {peak:.0} MiB; {:.2} times the bare metadata list of {list:.1} s", check / list),
+        format!("{check:.2} s, {peak:.0} MiB; {:.2} times the bare metadata list of {list:.2} s", check / list),
     );
     if with_kubectl {
         let mut pipeline = plane.command("bash".as_ref());
