@@ -126,7 +126,9 @@ fn an_upgrade_is_followed_from_its_baseline_to_health() {
 
     // Now it really is down. Held against that state, nothing is new.
     set_ready(&plane, "deployments/web", 0);
-    assert_eq!(findings(&report(&plane, &[], 1))[0], "ResourceFailing/blocking/main");
+    let down = report(&plane, &["--context", "test"], 1);
+    assert_eq!(findings(&down)[0], "ResourceFailing/blocking/main");
+    assert_eq!(down["findings"][0]["commands"][0], "kubectl --context=test describe shop.example.com main -n default");
     let broken = save(&plane, "broken.json");
     let excused = report(&plane, &["--baseline", &broken], 0);
     assert_eq!(findings(&excused), ["ResourceFailing/info/main", "FloatingImageTag/info/shop-operator"]);
@@ -219,6 +221,18 @@ fn the_example_reads_as_documented() {
 fn every_kind_of_trouble_says_what_to_do() {
     let args = ["verify", "--from", "src/read/snapshot/format-1.json", "-o", "markdown"];
     insta::assert_snapshot!("markdown", run(&mut gate(args), "").exits(1).stdout);
+}
+
+#[test]
+fn every_command_goes_to_the_cluster_that_was_named() {
+    let commands = |from: &str| -> Vec<String> {
+        let args = ["verify", "--from", from, "-o", "json", "--kubeconfig", "/etc/prod"];
+        let mut findings: Vec<Value> =
+            serde_json::from_value(run(&mut gate(args), "").json()["findings"].take()).unwrap();
+        findings.iter_mut().flat_map(|it| serde_json::from_value(it["commands"].take()).unwrap_or(vec![])).collect()
+    };
+    let all = [commands("src/read/snapshot/format-1.json"), commands("examples/verify/after.yaml")].concat();
+    assert!(all.len() > 4 && all.iter().all(|it| it.contains(" --kubeconfig=/etc/prod ")), "{all:#?}");
 }
 
 #[test]

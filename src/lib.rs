@@ -8,6 +8,7 @@ mod cluster;
 mod controller;
 mod crd;
 mod decode;
+mod destination;
 mod files;
 mod gate;
 mod hook;

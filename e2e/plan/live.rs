@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::rules::outline;
 use super::task;
 use super::world::{World, items, object, stream, text};
-use crate::support::{NOBODY, Plane, assert_contains, run, tool};
+use crate::support::{ADMIN, NOBODY, Plane, assert_contains, gate, kubeconfig, run, tool};
 
 const OLM: &str = "operators.coreos.com/v1alpha1";
 
@@ -113,7 +113,8 @@ fn a_live_cluster_is_planned_and_its_commands_work() {
     apply(&world.objects);
     std::fs::write(plane.path("catalog.json"), stream(&world.catalogs["4.18"])).unwrap();
     let catalog = format!("--catalog=4.18={}", plane.path("catalog.json").display());
-    let plan_as = |user: &str| plane.gate_as(user, &["plan", "--to=4.21", "--skip=helm", &catalog, "-o", "json"]);
+    let question = ["plan", "--to=4.21", "--skip=helm", &catalog, "-o", "json"];
+    let plan_as = |user: &str| plane.gate_as(user, &question);
 
     // A role that can only read is enough, and what it may not read is said.
     assert_eq!(plan_as(NOBODY).exits(3).json()["verdict"], "Unknown");
@@ -127,18 +128,26 @@ fn a_live_cluster_is_planned_and_its_commands_work() {
     });
     assert_contains(&limited, "the steps do not take operatorconditions.operators.coreos.com into account");
 
-    let plan = plan_as(crate::support::ADMIN).exits(0).json();
+    let plan = plan_as(ADMIN).exits(0).json();
     assert_eq!(outline(&plan), "Feasible a.v2.0.0@next a.v2.1.0 b.v2.0.0@next 4.19 4.20 4.21 | OperatorHeld 4.18");
     assert_contains(&task(&plan, 0), "An OperatorCondition holds a until it reports Upgradeable: Migrating");
     assert_contains(&task(&plan, 0), "InstallPlan stale is waiting for a.v1.1.0, which is not the next step");
     assert_contains(&task(&plan, 2), "oc adm upgrade channel eus-4.20 &&\noc patch mcp/infra");
     assert_contains(&task(&plan, 5), "--to 4.21 --skip=helm &&\noc adm upgrade channel fast-4.21");
 
+    // The commands reach the cluster that was planned, though the shell's is another, and so is the file's own choice.
+    let mut config = kubeconfig(&format!("https://127.0.0.1:{}", plane.port), ADMIN);
+    config["contexts"][0]["name"] = "it's $prod".into();
+    std::fs::write(plane.path("my config"), config.to_string()).unwrap();
+    let aim = ["--kubeconfig", "my config", "--context", "it's $prod"];
+    let plan = run(gate(question).args(aim).current_dir(plane.path("")), "").exits(0).json();
+
     // kubectl stands in for oc, with a shorter wait.
     let shell = |index: usize| {
         let lines: Vec<&str> = items(&plan["tasks"][index]["commands"]).iter().map(text).collect();
         let script = format!("oc() {{ \"$0\" \"$@\"; }}\n{}", lines.join("\n").replace("=20m", "=30s"));
-        run(plane.command(Path::new("sh")).args(["-c", &script]).arg(tool("kubectl")), "")
+        let mut sh = plane.command(Path::new("sh"));
+        run(sh.env("KUBECONFIG", plane.kubeconfig(NOBODY)).args(["-c", &script]).arg(tool("kubectl")), "")
     };
     let is_over = AtomicBool::new(false);
     let (output, installed) = std::thread::scope(|scope| {

@@ -41,6 +41,16 @@ fn the_example_reads_well() {
 }
 
 #[test]
+fn every_command_goes_to_the_cluster_that_was_named() {
+    let plan = example(&["plan", "--to", "4.20", "-o", "json", "--kubeconfig", "/etc/prod"]).exits(0).json();
+    let tasks: String = (0..items(&plan["tasks"]).len()).map(|index| task(&plan, index)).collect();
+    for program in ["oc ", "upgrade-gate check "] {
+        let aimed = tasks.matches(&format!("{program}--kubeconfig=/etc/prod ")).count();
+        assert!(aimed > 1 && aimed == tasks.matches(program).count(), "{tasks}");
+    }
+}
+
+#[test]
 fn check_names_the_way_out() {
     let remedies = |to: &str| -> Vec<String> {
         let report = example(&["check", "--to", to, "-o", "json"]).exits(1).json();

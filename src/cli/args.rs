@@ -7,6 +7,7 @@ use clap::Args;
 use indicatif::ProgressBar;
 
 use crate::cluster::{self, Cluster, Login};
+use crate::destination::Destination;
 use crate::files;
 use crate::read::{Reading, live};
 use crate::sources::{Feed, Selection};
@@ -44,6 +45,12 @@ impl ClusterArgs {
             Ok(cluster) => live::read(&cluster, selection, extra, progress).await,
             Err(error) => Reading::Unreachable(error),
         })
+    }
+
+    /// The path is made absolute, since a command may be pasted in another directory.
+    pub fn destination(&self) -> Destination {
+        let absolute = |path: &PathBuf| std::path::absolute(path).as_ref().unwrap_or(path).display().to_string();
+        Destination { kubeconfig: self.kubeconfig.as_ref().map(absolute), context: self.context.clone() }
     }
 }
 

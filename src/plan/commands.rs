@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::member::{Kind, Member};
-use crate::gate::version::Platform;
 use crate::text::shell_word;
 
 const SUBSCRIPTION: &str = "subscription.operators.coreos.com";
@@ -18,11 +17,11 @@ pub struct Commands {
 }
 
 impl Commands {
-    pub fn new(member: &Member<'_>, platform: Platform) -> Self {
+    pub fn new(member: &Member<'_>, client: &str) -> Self {
         let name = member.operator.subscription.as_ref().map_or("", |it| &it.name);
         let client = match member.namespace() {
-            "" => platform.client().to_owned(),
-            namespace => format!("{} -n {}", platform.client(), shell_word(namespace)),
+            "" => client.to_owned(),
+            namespace => format!("{client} -n {}", shell_word(namespace)),
         };
         let object = match member.kind {
             Kind::Extension => shell_word(&format!("clusterextension/{name}")),
@@ -100,8 +99,8 @@ fn patch(client: &str, object: &str, spec: Value) -> String {
     format!("{client} patch {object} --type merge -p {}", shell_word(&json!({"spec": spec}).to_string()))
 }
 
-pub fn pause(pool: &str, paused: bool) -> String {
-    patch("oc", &shell_word(&format!("mcp/{pool}")), json!({"paused": paused}))
+pub fn pause(client: &str, pool: &str, paused: bool) -> String {
+    patch(client, &shell_word(&format!("mcp/{pool}")), json!({"paused": paused}))
 }
 
 /// Each command runs only if the one before it succeeded, so that a wrong InstallPlan is never approved.

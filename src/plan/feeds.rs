@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Details;
+use super::{Asked, Details};
 use crate::object::{Meta, Object, Resource};
 use crate::sources::olm_v0::{self, OlmV0};
 use crate::sources::{Access, Feed, Record, Role, Source, Spec, State, Store, platform};
@@ -35,7 +35,7 @@ pub fn details(store: &Store, is_whole: bool) -> Details {
         pending: store.all::<PendingPlan>().map(|(key, plan)| (key.clone(), plan.0.clone())).collect(),
         update_channel: store.all::<UpdateChannel>().next().map(|(_, channel)| channel.0.clone()),
         pools: store.all::<Pool>().map(|(key, _)| key.name.clone()).collect(),
-        check_flags: Vec::new(),
+        asked: Asked::default(),
         unread: feeds().into_iter().filter_map(unread).collect(),
     }
 }

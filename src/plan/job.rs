@@ -175,8 +175,8 @@ impl<'j, 'a> Job<'j, 'a> {
         })
     }
 
-    pub fn script(&self) -> Vec<String> {
-        let of = |update: &Update<'a>| Commands::new(self.member(update), self.solution.route.platform());
+    pub fn script(&self, client: &str) -> Vec<String> {
+        let of = |update: &Update<'a>| Commands::new(self.member(update), client);
         if self.member(&self.updates[0]).kind == Kind::Extension {
             let pin = |it| of(it).pin(self.target(it).number, self.target(it).name, switch(it));
             return chained(self.updates.iter().flat_map(pin).collect());

@@ -19,7 +19,6 @@ mod search;
 mod solution;
 mod stops;
 mod tasks;
-
 mod timeline;
 mod warnings;
 
@@ -33,6 +32,7 @@ pub use self::report::Plan;
 use self::report::{Finding, Verdict};
 use self::route::Route;
 use self::solution::Solution;
+use crate::destination::Destination;
 use crate::gate::version::Release;
 use crate::gate::{self, Aim, Inventory, Question};
 use crate::object::Key;
@@ -51,10 +51,17 @@ pub struct Details {
     pub pending: BTreeMap<Key, Vec<String>>,
     pub update_channel: Option<String>,
     pub pools: Vec<String>,
-    /// The words that make `check` judge as this plan does.
-    pub check_flags: Vec<String>,
+    pub asked: Asked,
     /// The resources that could not be read, and why.
     pub unread: Vec<(String, String)>,
+}
+
+/// What of the command line the plan's own commands must repeat.
+#[derive(Debug, Default)]
+pub struct Asked {
+    pub destination: Destination,
+    /// The words that make `check` judge as this plan does.
+    pub check_flags: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -7,7 +7,7 @@ use super::job::Job;
 use super::member::{Kind, Member, Switch};
 use super::report::{EusSpan, Mirror, MirroredBundle, OperatorStep, Plan, Step, Task};
 use super::solution::{Solution, Update};
-use super::{Details, drift};
+use super::{Asked, Details, drift};
 use crate::gate::version::{Platform, Release};
 use crate::text::{shell_word, some_of};
 
@@ -18,7 +18,8 @@ pub fn write(plan: &mut Plan, solution: &Solution<'_>, details: &Details, reach:
     // One Manual Subscription makes every InstallPlan of its namespace wait.
     let waits = |(index, member): &(usize, &Member<'_>)| drift::is_manual(member) || held.contains(index);
     let manual = members.iter().enumerate().filter(waits).map(|(_, member)| member.namespace()).collect();
-    let mut writer = Writer { plan, solution, details, manual };
+    let client = details.asked.destination.command(solution.route.platform().client());
+    let mut writer = Writer { plan, solution, details, client, manual };
 
     writer.hold(&held);
     let mut before = Vec::new();
@@ -40,6 +41,8 @@ struct Writer<'w, 'a> {
     plan: &'w mut Plan,
     solution: &'w Solution<'a>,
     details: &'w Details,
+    /// `oc` or `kubectl`, aimed at the cluster that was read.
+    client: String,
     /// The namespaces in which InstallPlans wait for approval.
     manual: BTreeSet<&'w str>,
 }
@@ -63,8 +66,7 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     fn hold(&mut self, held: &[usize]) {
         let held: Vec<&Member<'a>> = held.iter().map(|&member| self.member(member)).collect();
-        let platform = self.solution.route.platform();
-        let commands = held.iter().map(|it| Commands::new(it, platform).hold(it.versions[0].number)).collect();
+        let commands = held.iter().map(|it| Commands::new(it, &self.client).hold(it.versions[0].number)).collect();
         let names: Vec<String> = held.iter().map(|member| member.label()).collect();
         let note = "Left to itself, OLM would go on to versions that do not fit this plan. Undo this at the end.";
         if !held.is_empty() {
@@ -76,7 +78,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         let member = self.member(updates[0].member);
         let needs_approval = member.kind != Kind::Extension && self.manual.contains(member.namespace());
         let job = Job::new(self.solution, self.details, updates, needs_approval);
-        let number = self.task(updates[0].stage, job.summary(), job.notes(), job.script());
+        let number = self.task(updates[0].stage, job.summary(), job.notes(), job.script(&self.client));
         updates.iter().for_each(|update| self.step(update, needs_approval, number));
         number
     }
@@ -117,11 +119,13 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// `pauses` and `resumes` mark the two halves of an upgrade from one EUS release to the next.
     fn cluster(&mut self, stage: usize, pauses: bool, resumes: bool, target: &Release) {
-        let route = &self.solution.route;
+        let (route, Asked { destination, check_flags }, oc) =
+            (&self.solution.route, &self.details.asked, self.client.clone());
         let (from, to) = (route.minors[stage], route.minors[stage + 1]);
         let pools = if self.details.pools.is_empty() { &["worker".to_owned()][..] } else { &self.details.pools };
-        let flags: String = self.details.check_flags.iter().map(|word| format!(" {}", shell_word(word))).collect();
-        let (mut notes, mut script) = (Vec::new(), vec![format!("upgrade-gate check --to {to}{flags}")]);
+        let flags: String = check_flags.iter().map(|word| format!(" {}", shell_word(word))).collect();
+        let check = format!("{} --to {to}{flags}", destination.command("upgrade-gate check"));
+        let (mut notes, mut script) = (Vec::new(), vec![check]);
         if route.platform() == Platform::Kubernetes {
             notes.push(
                 "Once the check passes, upgrade the control plane and then the nodes with the cluster's own tool."
@@ -131,33 +135,34 @@ impl<'w, 'a> Writer<'w, 'a> {
             if pauses {
                 let end = route.minors[stage + 2];
                 notes.push(format!(
-                    "Every pool must be UPDATED first (oc get mcp). The workers stay paused until {end}."
+                    "Every pool must be UPDATED first ({oc} get mcp). The workers stay paused until {end}."
                 ));
                 notes.push(
                     "For an ordinary upgrade, which reboots them at each minor, leave the pausing out.".to_owned(),
                 );
-                script.push(format!("oc adm upgrade channel eus-{end}"));
-                script.extend(pools.iter().map(|pool| commands::pause(pool, true)));
+                script.push(format!("{oc} adm upgrade channel eus-{end}"));
+                script.extend(pools.iter().map(|pool| commands::pause(&oc, pool, true)));
             } else if !resumes {
                 let family =
                     self.details.update_channel.as_deref().and_then(|channel| Some(channel.rsplit_once('-')?.0));
                 let channel = format!("{}-{to}", family.filter(|&family| family != "eus").unwrap_or("stable"));
-                script.push(format!("oc adm upgrade channel {}", shell_word(&channel)));
+                script.push(format!("{oc} adm upgrade channel {}", shell_word(&channel)));
             }
             script.push(
                 match target.minor == to && target.minor.platform() == to.platform() && target.patch.is_some() {
-                    true => format!("oc adm upgrade --to {}", shell_word(&target.to_string())),
-                    false => "oc adm upgrade --to-latest".to_owned(),
+                    true => format!("{oc} adm upgrade --to {}", shell_word(&target.to_string())),
+                    false => format!("{oc} adm upgrade --to-latest"),
                 },
             );
-            notes.push(format!("Go on when oc adm upgrade shows that the cluster is on {to}."));
+            notes.push(format!("Go on when {oc} adm upgrade shows that the cluster is on {to}."));
         }
         let task = self.task(stage, format!("Upgrade the cluster from {from} to {to}."), notes, chained(script));
         self.plan.steps.push(Step::UpgradeCluster { from, to, task });
         if resumes {
-            let note = "The workers now update, with one reboot. Wait until oc get mcp shows every pool UPDATED.";
-            let script = pools.iter().map(|pool| commands::pause(pool, false)).collect();
-            self.task(stage + 1, "Unpause the worker pools.".to_owned(), vec![note.to_owned()], script);
+            let note =
+                format!("The workers now update, with one reboot. Wait until {oc} get mcp shows every pool UPDATED.");
+            let script = pools.iter().map(|pool| commands::pause(&oc, pool, false)).collect();
+            self.task(stage + 1, "Unpause the worker pools.".to_owned(), vec![note], script);
         }
     }
 }

@@ -21,7 +21,7 @@ pub fn because(cause: &str) -> String {
 }
 
 /// Gives the way out where an installer's `cause` is that it refused a CRD, and else `otherwise`.
-pub fn with_way_out(finding: Finding, cause: &str, otherwise: &str, then: &str) -> Finding {
+pub fn with_way_out(view: &View<'_>, finding: Finding, cause: &str, otherwise: &str, then: &str) -> Finding {
     let cause = cause.to_ascii_lowercase();
     let marks = ["existing crs", "new crd", "crd upgrade", "crdupgrade", "for upgrade safety", "storedversions"];
     let is_invalid = cause.contains("customresourcedefinition") && cause.contains("is invalid");
@@ -29,7 +29,7 @@ pub fn with_way_out(finding: Finding, cause: &str, otherwise: &str, then: &str) 
         return finding.remedy(format!("{otherwise}{then}."));
     }
     let remedy = "A new CRD does not fit what is stored. Run crd-check on the new version's CRDs and fix what it names";
-    finding.remedy(format!("{remedy}{then}.")).command("upgrade-gate crd-check NEW_CRDS".to_owned())
+    finding.remedy(format!("{remedy}{then}.")).command(view.destination.command("upgrade-gate crd-check") + " NEW_CRDS")
 }
 
 fn csv(view: &View<'_>, key: &Key, csv: &Csv) -> Option<Finding> {
@@ -76,7 +76,7 @@ fn extension(view: &View<'_>, key: &Key, extension: &Extension) -> Option<Findin
         _ => return None,
     };
     let finding = Finding::new(r#type, EXTENSION, key, predicate + &because(cause));
-    let finding = with_way_out(finding, cause, "Fix the cause, or choose another version in its spec", "");
+    let finding = with_way_out(view, finding, cause, "Fix the cause, or choose another version in its spec", "");
     Some(finding.command(view.command("describe clusterextension", key)))
 }
 
@@ -94,9 +94,10 @@ fn release(view: &View<'_>, history: &[(&Key, &Revision)]) -> Option<Finding> {
         }
     };
     let release = format!("{} -n {}", shell_word(&key.name), shell_word(&key.namespace));
-    let finding = finding.command(format!("helm history {release}"));
+    let helm = view.destination.command("helm");
+    let finding = finding.command(format!("{helm} history {release}"));
     Some(match history.iter().find(|(_, revision)| revision.status == "deployed") {
-        Some((_, good)) => finding.command(format!("helm rollback {release} {}", good.number)),
+        Some((_, good)) => finding.command(format!("{helm} rollback {release} {}", good.number)),
         None => finding,
     })
 }

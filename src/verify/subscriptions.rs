@@ -105,8 +105,13 @@ fn unsettled(view: &View<'_>, key: &Key, subscription: &Subscription) -> Option<
     if failed.is_some() || subscription.state == "UpgradeFailed" {
         let cause = failed.map_or("", Condition::cause);
         let finding = stuck(key, format!("failed to install {wanted}{}", because(cause)));
-        let finding =
-            with_way_out(finding, cause, "Fix the cause", ". Then delete its InstallPlan, so that OLM makes a new one");
+        let finding = with_way_out(
+            view,
+            finding,
+            cause,
+            "Fix the cause",
+            ". Then delete its InstallPlan, so that OLM makes a new one",
+        );
         return Some(finding.command(view.command(DESCRIBE, key)));
     }
     // From here on the CSV or `unresolved` tells, if there is anything to tell.
@@ -147,7 +152,7 @@ fn plan(view: &View<'_>, key: &Key, plan: &InstallPlan, subscription: Option<(&K
 
     if plan.phase == "Failed" {
         let finding = stuck(format!("{what} has failed{}", because(cause)));
-        with_way_out(finding, cause, "Fix the cause", ". Then delete the plan, so that OLM makes a new one")
+        with_way_out(view, finding, cause, "Fix the cause", ". Then delete the plan, so that OLM makes a new one")
             .command(view.command("delete installplan", key))
     } else if plan.awaits_approval {
         stuck(format!("{what} waits for manual approval"))
@@ -155,8 +160,14 @@ fn plan(view: &View<'_>, key: &Key, plan: &InstallPlan, subscription: Option<(&K
             .command(view.command("patch installplan", key) + r#" --type merge -p '{"spec":{"approved":true}}'"#)
     } else if let Some(age) = view.overdue(since) {
         let finding = stuck(format!("{what} has been {phase} for {age}{}", because(cause)));
-        with_way_out(finding, cause, "Check the namespace's OperatorGroup and the log of OLM's catalog-operator", "")
-            .command(view.command("describe installplan", key))
+        with_way_out(
+            view,
+            finding,
+            cause,
+            "Check the namespace's OperatorGroup and the log of OLM's catalog-operator",
+            "",
+        )
+        .command(view.command("describe installplan", key))
     } else {
         Finding::new(InProgress, PLAN, key, format!("{what} is {phase}{}", because(cause)))
     }

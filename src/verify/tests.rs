@@ -211,6 +211,14 @@ fn a_release_is_judged_by_its_newest_revision() {
 }
 
 #[test]
+fn helm_has_its_own_flag_for_a_context() {
+    let (reading, asked) = (dumped(&[revision(1, "failed", NOW)]), Selection::default());
+    let destination = crate::destination::Destination { kubeconfig: None, context: Some("a b".to_owned()) };
+    let view = View::new(reading.store().unwrap(), &asked, NOW.parse().unwrap()).at(destination);
+    assert_eq!(judge(&view, None).findings[0].commands, ["helm --kube-context='a b' history rel -n ns"]);
+}
+
+#[test]
 fn only_an_operators_deployment_is_judged() {
     finds(&[deployment("web", 0, 1, "web")], "");
     finds(&[deployment("db-operator", 0, 0, "op:1"), deployment("db-controller-manager", 1, 1, "op:1")], "");

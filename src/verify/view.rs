@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::records::{self, CUSTOM_RESOURCES, Csv, CsvOf, Custom, Definition, Extension, KINDS, Pod};
 use super::records::{Workload, WorkloadOf};
+use crate::destination::Destination;
 use crate::gate::version::{Minor, Platform};
 use crate::object::Key;
 use crate::report::ReadError;
@@ -38,6 +39,8 @@ pub struct View<'a> {
     /// By namespace, and by the kind and name of their workload. Those without an owner have neither.
     pods: BTreeMap<[&'a str; 3], Vec<(&'a Key, &'a Pod)>>,
     client: &'static str,
+    /// Where the suggested commands go.
+    pub(super) destination: Destination,
 }
 
 pub struct Install {
@@ -75,6 +78,7 @@ impl<'a> View<'a> {
             packages: BTreeMap::new(),
             pods: pods(store),
             client: inventory.platform.unwrap_or(Platform::Kubernetes).client(),
+            destination: Destination::default(),
         };
 
         // Of a package's CSVs the one that runs goes in last, and so stands for it.
@@ -113,6 +117,10 @@ impl<'a> View<'a> {
         view
     }
 
+    pub fn at(self, destination: Destination) -> Self {
+        Self { destination, ..self }
+    }
+
     /// Whether all of a source was read, so that what it lacks is really not there.
     pub(super) fn has_read(&self, source: &str) -> bool {
         !self.skipped.iter().any(|it| it == source) && !self.errors.iter().any(|error| error.source == source)
@@ -149,7 +157,8 @@ impl<'a> View<'a> {
     /// `kubectl VERB RESOURCE NAME -n NAMESPACE`.
     pub(super) fn command(&self, verb_and_resource: &str, key: &Key) -> String {
         let namespace = (!key.namespace.is_empty()).then(|| format!(" -n {}", shell_word(&key.namespace)));
-        format!("{} {verb_and_resource} {}{}", self.client, shell_word(&key.name), namespace.unwrap_or_default())
+        let client = self.destination.command(self.client);
+        format!("{client} {verb_and_resource} {}{}", shell_word(&key.name), namespace.unwrap_or_default())
     }
 }
 

@@ -92,7 +92,10 @@ impl Check {
         let inventory = reading.inventory(&selection, policy.as_ref());
         let mut report = gate::judge(&inventory, &self.question())?;
         if let Some(target) = report.target.filter(|_| !self.catalogs.catalog.is_empty()) {
-            crate::plan::advise(&mut report, &self.catalogs.plan(&reading, &inventory, &target.into(), Vec::new())?);
+            crate::plan::advise(
+                &mut report,
+                &self.catalogs.plan(&reading, &inventory, &target.into(), <_>::default())?,
+            );
         }
         self.output.output.print(&report, || render::page(&report))?;
         Ok(report.verdict.outcome())

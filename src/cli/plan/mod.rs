@@ -69,7 +69,8 @@ impl Plan {
         let skips = selection.skipped.iter().map(|source| format!("--skip={source}"));
         let check_flags =
             skips.chain(self.policy.policy.iter().map(|it| format!("--policy={}", it.display()))).collect();
-        let plan = self.catalogs.plan(&reading, &inventory, &self.to, check_flags)?;
+        let asked = plan::Asked { destination: self.cluster.destination(), check_flags };
+        let plan = self.catalogs.plan(&reading, &inventory, &self.to, asked)?;
         let print = |format: Format| format.print(&plan, || render::page(&plan));
         match self.output {
             PlanFormat::Text => print(Format::Text),
@@ -89,11 +90,11 @@ impl CatalogArgs {
         reading: &Reading,
         inventory: &Inventory,
         to: &Release,
-        check_flags: Vec<String>,
+        asked: plan::Asked,
     ) -> anyhow::Result<plan::Plan> {
         let is_whole = matches!(reading, Reading::Whole(_));
         let details = reading.store().map(|store| feeds::details(store, is_whole)).unwrap_or_default();
-        let details = plan::Details { check_flags, ..details };
+        let details = plan::Details { asked, ..details };
         Ok(plan::plan(inventory, &details, &self.read(inventory)?, to, Timestamp::now())?)
     }
 }

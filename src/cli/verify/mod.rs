@@ -65,7 +65,8 @@ impl Verify {
         let report = loop {
             let mut report = match self.input.read(&self.cluster, &selection, &extra).await? {
                 Reading::Whole(store) | Reading::Chosen(store) => {
-                    verify::judge(&View::new(&store, &asked, Timestamp::now()), before.as_ref())
+                    let now = View::new(&store, &asked, Timestamp::now()).at(self.cluster.destination());
+                    verify::judge(&now, before.as_ref())
                 }
                 Reading::Unreachable(error) => Report::unknown(ReadError::new("cluster", error.to_string())),
             };
