@@ -136,6 +136,30 @@ fn an_upgrade_is_followed_from_its_baseline_to_health() {
     waits_for_the_shop(&plane);
     a_crd_drops_a_field(&plane);
     a_kind_cannot_be_listed(&plane, &broken);
+    the_cluster_is_rebuilt(&plane);
+}
+
+/// The same objects with new UIDs, as a restore from backup leaves them.
+fn the_cluster_is_rebuilt(plane: &Plane) {
+    let renew = |namespace: &str, name: &str| {
+        let mut deployment = workload("Deployment", name, "image:1");
+        deployment["metadata"]["namespace"] = namespace.into();
+        let path = format!("/apis/apps/v1/namespaces/{namespace}/deployments");
+        plane.request("DELETE", &format!("{path}/{name}"), &Value::Null);
+        plane.send("POST", &path, &deployment);
+    };
+    plane.kubectl(&["delete", "deployments,statefulsets", "--all", "--wait=false"]);
+    renew("kube-system", "dns");
+    renew("kube-system", "proxy");
+    let before = save(plane, "old.json");
+    renew("kube-system", "dns");
+    assert_eq!(report(plane, &["--baseline", &before], 0)["notes"], json!([]));
+
+    renew("kube-system", "proxy");
+    let refused = plane.gate(&["verify", "--baseline", &before, "--wait", "10m"]).exits(2);
+    assert_contains(&refused.stderr, "old.json is a baseline of another cluster");
+    let accepted = report(plane, &["--baseline", &before, "--other-cluster"], 0);
+    assert_contains(&accepted["notes"].to_string(), "The baseline is of another cluster");
 }
 
 fn install_shop(plane: &Plane) {

@@ -27,6 +27,11 @@ pub fn is_openshift(store: &Store) -> bool {
     states.iter().any(|state| matches!(state, State::Read | State::Unreadable { .. }))
 }
 
+/// OpenShift's `spec.clusterID`.
+pub fn cluster_id(store: &Store) -> Option<&str> {
+    store.get::<ClusterVersion>(&Key::new("", "version"))?.id.as_deref()
+}
+
 impl Source for Platform {
     fn id(&self) -> &'static str {
         ID
@@ -112,6 +117,7 @@ fn is_about(reason: &str, operator: &str) -> bool {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct ClusterVersion {
+    id: Option<String>,
     desired: Option<String>,
     completed: Option<String>,
     /// Why it is not upgradeable, less what this gate caused.
@@ -145,6 +151,7 @@ impl Record for ClusterVersion {
         let reasons =
             message.split("\n* ").filter(|part| !part.is_empty() && !is_heading(part) && !is_about(part, OURS));
         Some(Self {
+            id: text(&value["spec"]["clusterID"]),
             desired: text(&value["status"]["desired"]["version"]),
             completed: completed.and_then(|entry| text(&entry["version"])),
             holds: reasons.map(|reason| brief(reason, 500)).collect(),

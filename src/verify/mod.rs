@@ -1,6 +1,7 @@
 //! `verify`: what is wrong after an upgrade. Like the gate, a pure function of records and a time.
 
 mod baseline;
+mod identity;
 mod installers;
 pub mod records;
 mod report;
@@ -11,6 +12,7 @@ mod tests;
 mod view;
 mod workloads;
 
+pub use self::identity::mismatch;
 pub use self::report::{Finding, FindingType, Report, Verdict};
 pub use self::view::{View, selection};
 

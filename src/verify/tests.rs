@@ -355,6 +355,44 @@ fn a_baseline_that_lacks_a_source_cannot_show_that_nothing_is_gone() {
 }
 
 #[test]
+fn a_baseline_is_of_another_cluster_only_beyond_doubt() {
+    // Words are `id=CLUSTER_ID` or `NAMESPACE/NAME=UID`.
+    let cluster = |spelt: &str| {
+        let each = |word: &str| match word.split(['/', '=']).collect::<Vec<_>>()[..] {
+            [namespace, name, uid] => {
+                with(with(deployment(name, 1, 1, "web:1"), "namespace", namespace.into()), "uid", uid.into())
+            }
+            _ => {
+                let spec = json!({"clusterID": word.strip_prefix("id=")});
+                with(
+                    object("config.openshift.io/v1", "ClusterVersion", "version", spec, json!({})),
+                    "namespace",
+                    "".into(),
+                )
+            }
+        };
+        dumped(&spelt.replace('~', "kube-system").split(' ').map(each).collect::<Vec<_>>())
+    };
+    for (before, now, is_other) in [
+        ("id=a", "id=b", true),
+        ("id=a ns/web=1", "id=b ns/web=1", true),
+        ("id=a ~/dns=1 ~/proxy=2", "id=a ~/dns=3 ~/proxy=4", false),
+        ("id=a", "id=", false),
+        ("id=a ~/dns=1 ~/proxy=2", "~/dns=3 ~/proxy=4", true),
+        ("~/dns=1 ~/proxy=2", "~/other=3 ~/cni=4", true),
+        ("~/dns=1 ~/proxy=2", "~/dns=3 ~/proxy=2", false),
+        ("~/dns=1 ~/proxy=2 ns/web=5", "~/dns=3 ~/proxy=4 ns/web=5", false),
+        ("~/dns=1 ns/a=2 ns/b=3", "~/dns=4 ns/a=5 ns/b=6", false),
+        ("~/dns=1 ~/proxy=2", "ns/a=3 ns/b=4", false),
+        ("~/dns= ~/proxy=", "~/dns=3 ~/proxy=4", false),
+    ] {
+        let (readings, asked) = ([before, now].map(cluster), Selection::default());
+        let [then, here] = readings.each_ref().map(|it| View::new(it.store().unwrap(), &asked, NOW.parse().unwrap()));
+        assert_eq!(mismatch(&then, &here).is_some(), is_other, "{before} and {now}");
+    }
+}
+
+#[test]
 fn files_cannot_show_that_a_kind_is_gone_or_that_all_is_well() {
     finds(&[object("v1", "ConfigMap", "only", json!({}), json!({}))], "error/input");
     let Reading::Chosen(mut live) = dumped(&[app("a", "Running"), app("b", "Running")]) else { panic!() };

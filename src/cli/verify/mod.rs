@@ -36,6 +36,10 @@ pub struct Verify {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 
+    /// Accept a baseline of another cluster, as after a restore from backup or a blue/green move
+    #[arg(long, requires = "baseline")]
+    other_cluster: bool,
+
     /// Look again until the cluster is healthy and nothing is in progress, for this long at most
     #[arg(long, value_name = "DURATION", value_parser = duration, conflicts_with = "from")]
     wait: Option<Duration>,
@@ -66,7 +70,7 @@ impl Verify {
             let mut report = match self.input.read(&self.cluster, &selection, &extra).await? {
                 Reading::Whole(store) | Reading::Chosen(store) => {
                     let now = View::new(&store, &asked, Timestamp::now()).at(self.cluster.destination());
-                    verify::judge(&now, before.as_ref())
+                    self.judge(&now, before.as_ref())?
                 }
                 Reading::Unreachable(error) => Report::unknown(ReadError::new("cluster", error.to_string())),
             };
@@ -86,5 +90,20 @@ impl Verify {
         };
         self.output.output.print(&report, || render::page(&report))?;
         Ok(report.verdict.outcome())
+    }
+
+    /// The wrong file would excuse real breakage, and call all that it holds missing.
+    fn judge(&self, now: &View<'_>, before: Option<&View<'_>>) -> anyhow::Result<Report> {
+        let mismatch = before.and_then(|before| verify::mismatch(before, now));
+        if let Some((why, path)) = mismatch.as_ref().zip(self.baseline.as_ref()).filter(|_| !self.other_cluster) {
+            anyhow::bail!(
+                "{} is a baseline of another cluster: {why}. Check the file and the context, or add --other-cluster \
+                 if this cluster was restored from that one or replaces it",
+                path.display()
+            );
+        }
+        let mut report = verify::judge(now, before);
+        report.notes.extend(mismatch.map(|why| format!("The baseline is of another cluster: {why}.")));
+        Ok(report)
     }
 }

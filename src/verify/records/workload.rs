@@ -32,6 +32,9 @@ pub enum Installer {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Workload {
+    /// Only to tell one cluster from another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub uid: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub owners: Vec<Owner>,
     #[serde(skip_serializing_if = "is_default")]
@@ -99,6 +102,7 @@ impl Workload {
             && spec["paused"] != true
             && status["updatedReplicas"].as_u64().is_some_and(|updated| updated < count("replicas"));
         Some(Self {
+            uid: text(&metadata["uid"]),
             owners,
             installer,
             is_operator,
