@@ -179,7 +179,7 @@ impl Record for Custom {
     fn reduce(object: &Object<'_>, _: &Meta<'_>) -> Option<Self> {
         let Outline { metadata, status } = Outline::of(object);
         let is_transient = is_deleted(&metadata) || metadata["generateName"].is_string() || has_ended(&status);
-        let status = if is_deleted(&metadata) { Status::default() } else { Status::read(&status) };
+        let status = if is_deleted(&metadata) { Status::default() } else { Status::read(&object.kind, &status) };
         let generation = metadata["generation"].as_i64();
         Some(Self {
             owners: owners(&metadata),

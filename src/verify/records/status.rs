@@ -49,6 +49,12 @@ const AT_REST: &[&str] = &[
     "unmanaged",
     "zero",
 ];
+/// What a resource needs. It is not at rest because one of these is.
+const NEEDS: &[&str] =
+    &["account", "certificate", "credential", "credentials", "dependency", "key", "license", "secret", "token"];
+/// Words before "deleted" or "removed" that do not make something else their subject.
+const ITSELF: &[&str] =
+    &["been", "being", "has", "is", "management", "marked", "resource", "soft", "state", "the", "was"];
 const RESTING: &[&str] = &["Paused", "Suspended", "Stopped", "Hibernated", "Disabled"];
 const UNDER_WAY: &[&str] = &[
     "creating",
@@ -104,7 +110,7 @@ pub struct Status {
 
 impl Condition {
     /// `phases` are the words of the status's phases, which can explain why it is not ready.
-    fn health(&self, all: &[Self], phases: &[String]) -> Health {
+    fn health(&self, kind: &str, all: &[Self], phases: &[String]) -> Health {
         let (name, reason) = (words(&self.r#type), words(&self.reason));
         let any_true = |types: &[&str]| all.iter().any(|it| types.iter().any(|r#type| it.is(r#type, true)));
         let spelt: Vec<&str> = name.iter().map(String::as_str).collect();
@@ -132,7 +138,7 @@ impl Condition {
             || is_unready && reports_failure(&reason)
         {
             Health::Failing
-        } else if has_any(&reason, AT_REST) || has_any(phases, AT_REST) || any_true(RESTING) {
+        } else if is_at_rest(&reason, kind) || has_any(phases, AT_REST) || any_true(RESTING) {
             Health::Fine
         } else if is_failed_step {
             Health::Failing
@@ -162,14 +168,14 @@ impl Condition {
 }
 
 impl Status {
-    pub fn read(status: &Value) -> Self {
+    pub fn read(kind: &str, status: &Value) -> Self {
         let listed = if status["conditions"].is_null() { &status["condition"] } else { &status["conditions"] };
         let mut conditions = Condition::all(listed);
         conditions.truncate(MAX_CONDITIONS);
         let phases = phases(status);
         let phase_words: Vec<String> = phases.iter().flat_map(|(_, phase)| words(phase)).collect();
         let first = |health: Health| {
-            let found = conditions.iter().filter(|it| it.health(&conditions, &phase_words) == health);
+            let found = conditions.iter().filter(|it| it.health(kind, &conditions, &phase_words) == health);
             found.max_by_key(|it| (!it.message.is_empty(), it.r#type == "Ready"))
         };
         let failing = if has_ended(status) { Health::FailedRun } else { Health::Failing };
@@ -221,6 +227,18 @@ fn is_failed(field: &str, phase: &str) -> bool {
     let words = words(phase);
     let telling = if words.len() <= 4 { &words[..] } else { &words[..2] };
     reports_failure(telling) || (field == "health" && words == ["red"])
+}
+
+/// Whether `reason` says that the resource itself rests. ClusterPaused does, and SecretDeleted tells of a loss.
+fn is_at_rest(reason: &[String], kind: &str) -> bool {
+    let Some(at) = reason.iter().position(|word| AT_REST.contains(&word.as_str())) else { return false };
+    let (subject, kind) = (&reason[..at], words(kind));
+    let is_itself = |word: &String| kind.contains(word) || ITSELF.contains(&word.as_str()) || word.ends_with("ly");
+    match reason[at].as_str() {
+        _ if has_any(subject, NEEDS) => subject == kind,
+        "deleted" | "removed" => subject.iter().all(is_itself),
+        _ => true,
+    }
 }
 
 /// "NoError" and "FailingOver" do not.

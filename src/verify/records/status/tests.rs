@@ -76,7 +76,24 @@ fn conditions_are_read_in_either_polarity() {
     ];
     for (expected, all) in cases {
         for conditions in all {
-            assert_eq!(Status::read(&list(conditions)).health, expected, "{conditions}");
+            assert_eq!(Status::read("App", &list(conditions)).health, expected, "{conditions}");
+        }
+    }
+}
+
+#[test]
+fn a_reason_excuses_only_what_it_says_of_the_resource_itself() {
+    for (kind, reasons, expected) in [
+        ("App", "SecretDeleted ConfigMapRemoved PVCDeleted DatabaseDeleted LicenseInactive KeyDisabled", Failing),
+        ("App", "AccountSuspended DependencyStopped", Failing),
+        ("ExternalSecret", "SecretDeleted", Failing),
+        ("App", "Deleted Removed AppDeleted BeingDeleted ManuallyRemoved RemovedByUser ManagementStateRemoved", Fine),
+        ("App", "ReconcilePaused PodTerminating InstanceStopped ScaledToZero DeletingSecret", Fine),
+        ("PostgresCluster", "ClusterDeleted", Fine),
+        ("Account", "AccountSuspended", Fine),
+    ] {
+        for reason in reasons.split(' ') {
+            assert_eq!(Status::read(kind, &list(&format!("Ready=False/{reason}"))).health, expected, "{kind} {reason}");
         }
     }
 }
@@ -118,7 +135,7 @@ fn every_shape_is_read_or_counted_as_not_understood() {
     ];
     for (expected, all) in cases {
         for status in all.as_array().unwrap() {
-            assert_eq!(Status::read(status).health, expected, "{status}");
+            assert_eq!(Status::read("App", status).health, expected, "{status}");
         }
     }
 }
@@ -148,7 +165,7 @@ proptest! {
 
     #[test]
     fn a_status_of_any_shape_fails_only_if_it_says_so(status in harmless()) {
-        prop_assert!(!matches!(Status::read(&status).health, Failing | FailedRun));
+        prop_assert!(!matches!(Status::read("App", &status).health, Failing | FailedRun));
     }
 }
 
