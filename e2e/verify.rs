@@ -1,5 +1,7 @@
 //! `verify` on real API servers. No controller runs there, so the tests write the statuses.
 
+mod gated;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -89,6 +91,7 @@ fn a_field_that_an_old_server_drops_is_named_with_its_manager() {
     assert_contains(&dump, "f:stringData");
     let dumped = run(&mut gate(["verify", "--from", "-", "-o", "json"]), &dump).exits(0).json();
     assert_eq!(dumped["findings"], live["findings"]);
+    gated::fields_are_reported_where_the_server_drops_them(&plane);
 }
 
 #[test]
@@ -137,6 +140,7 @@ fn an_upgrade_is_followed_from_its_baseline_to_health() {
     a_crd_drops_a_field(&plane);
     a_kind_cannot_be_listed(&plane, &broken);
     the_cluster_is_rebuilt(&plane);
+    gated::fields_are_reported_where_the_server_drops_them(&plane);
 }
 
 /// The same objects with new UIDs, as a restore from backup leaves them.

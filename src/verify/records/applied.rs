@@ -15,26 +15,27 @@ use crate::text::brief;
 
 /// Single values behind feature gates that the server keeps even when they are zero, each with the
 /// Kubernetes 1.x from which its gate is on by default.
-const GATED: &[(&str, Option<u64>)] = &[
-    ("backoffLimitPerIndex", Some(29)),
-    ("fsGroupChangePolicy", Some(20)),
-    ("hostUsers", Some(33)),
-    ("hostnameOverride", Some(35)),
-    ("managedBy", Some(32)),
-    ("maxFailedIndexes", Some(29)),
-    ("maxSurge", Some(22)),
-    ("maxUnavailable", None),
-    ("minDomains", Some(27)),
-    ("nodeAffinityPolicy", Some(26)),
-    ("nodeTaintsPolicy", Some(26)),
-    ("podReplacementPolicy", Some(29)),
-    ("procMount", Some(33)),
-    ("recursiveReadOnly", Some(31)),
-    ("restartPolicy", Some(29)),
-    ("seLinuxChangePolicy", Some(33)),
-    ("setHostnameAsFQDN", Some(20)),
-    ("supplementalGroupsPolicy", Some(33)),
-    ("timeZone", Some(25)),
+const GATED: &[(&str, u64)] = &[
+    ("backoffLimitPerIndex", 29),
+    ("fsGroupChangePolicy", 20),
+    ("hostUsers", 33),
+    ("hostnameOverride", 35),
+    ("managedBy", 32),
+    ("maxFailedIndexes", 29),
+    ("maxSurge", 22),
+    // A StatefulSet's. It was on from 1.35.0 to 1.35.3, and then turned off again.
+    ("maxUnavailable", 37),
+    ("minDomains", 27),
+    ("nodeAffinityPolicy", 26),
+    ("nodeTaintsPolicy", 26),
+    ("podReplacementPolicy", 29),
+    ("procMount", 33),
+    ("recursiveReadOnly", 31),
+    ("restartPolicy", 29),
+    ("seLinuxChangePolicy", 33),
+    ("setHostnameAsFQDN", 20),
+    ("supplementalGroupsPolicy", 33),
+    ("timeZone", 25),
 ];
 /// The most that is kept of one object.
 const MAX_FIELDS: usize = 50;
@@ -79,7 +80,7 @@ impl Applied {
     /// Whether a server of this version stores a workload's gated field, which was then applied as null.
     pub fn is_stored_by(kubernetes: Minor, field: &str) -> bool {
         let gate = GATED.iter().find(|(name, _)| field.rsplit('.').next() == Some(name));
-        gate.and_then(|&(_, since)| since).is_some_and(|since| kubernetes >= Minor::new(1, since))
+        gate.is_some_and(|&(_, since)| kubernetes >= Minor::new(1, since))
     }
 
     pub fn needs_schema(&self) -> bool {
