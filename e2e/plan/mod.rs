@@ -110,6 +110,7 @@ fn automatic_updates_are_stopped_only_where_they_would_do_harm() {
     let harmful = world("n/a 1.0.0 max=4.18", "max=4.18");
     assert_contains(&task(&harmful, 0), r#"{"spec":{"installPlanApproval":"Manual"}}"#);
     assert_eq!(harmful["steps"][0]["needsApproval"], true);
+    assert_contains(&task(&world("n/a 1.0.0 max=4.18", "min=1.32.0; 1.3.0 replaces=1.2.0"), 0), "Stop automatic");
     assert_contains(&task(&world("/a 1.0.0", "max=4.18"), 0), r#"{"spec":{"source":{"catalog":{"version":"1.0.0"}}}}"#);
 }
 

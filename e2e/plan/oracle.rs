@@ -16,23 +16,30 @@ struct Installed {
     name: String,
     version: Version,
     max: Option<u64>,
+    /// The minor of its `minKubeVersion`.
+    min: u64,
     requires: Vec<(String, String)>,
 }
 
 impl Installed {
     fn with(mut self, name: &str, properties: &Value) -> Self {
-        (self.name, self.max, self.requires) = (name.to_owned(), None, Vec::new());
+        (self.name, self.max, self.min, self.requires) = (name.to_owned(), None, 0, Vec::new());
         for property in items(properties) {
             let value = &property["value"];
             let field = |name: &str| text(&value[name]).to_owned();
             match text(&property["type"]) {
                 "olm.package" => self.version = field("version").parse().unwrap(),
                 "olm.maxOpenShiftVersion" => self.max = Some(minor(value.to_string().trim_matches('"'))),
+                "olm.csv.metadata" => self.min = value["minKubeVersion"].as_str().map_or(0, minor),
                 "olm.package.required" => self.requires.push((field("packageName"), field("versionRange"))),
                 _ => {}
             }
         }
         self
+    }
+
+    fn runs(&self, on: u64) -> bool {
+        self.min <= on + 13
     }
 }
 
@@ -81,8 +88,17 @@ impl<'a> Oracle<'a> {
             let [namespace, package, channel] =
                 [namespace, &subscription["spec"]["name"], &subscription["spec"]["channel"]].map(|it| text(it).into());
             let version = Version::new(0, 0, 0);
-            Installed { namespace, package, channel, name: String::new(), version, max: None, requires: Vec::new() }
-                .with(text(name), &properties["properties"])
+            Installed {
+                namespace,
+                package,
+                channel,
+                name: String::new(),
+                version,
+                max: None,
+                min: 0,
+                requires: Vec::new(),
+            }
+            .with(text(name), &properties["properties"])
         };
         let current = minor(text(&of_kind("ClusterVersion").next().unwrap()["status"]["desired"]["version"]));
         Self { world, current, start: of_kind("Subscription").map(installed).collect() }
@@ -174,6 +190,7 @@ impl<'a> Oracle<'a> {
                 let offered = self.successors(on, &state[index], text(&step["channel"]));
                 let taken = offered.iter().position(|it| step["to"] == *it.name).unwrap_or_else(|| panic!("{step}"));
                 passed_over.extend(offered[..taken].iter().map(|better| (index, better.clone())));
+                assert!(offered[taken].runs(on), "the CSV would stay Pending: {step}");
                 cost = self.pay(cost, on, &state[index], &offered[taken]);
                 state[index] = offered[taken].clone();
             }
@@ -211,7 +228,7 @@ impl<'a> Oracle<'a> {
                     for to in self.successors(on, from, channel).into_iter().take(if is_lax { usize::MAX } else { 1 }) {
                         let (cost, mut next) = (self.pay(cost, on, from, &to), state.clone());
                         next[index] = to;
-                        if is_lax || is_consistent(&next) {
+                        if next[index].runs(on) && (is_lax || is_consistent(&next)) {
                             queue.insert((cost, on, next));
                         }
                     }

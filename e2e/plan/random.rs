@@ -22,9 +22,12 @@ impl Dice {
         self.below(sides) == 0
     }
 
-    /// A bundle's ceiling and requirement. Version 1 is installed, and its requirement holds.
+    /// A bundle's ceiling, floor and requirement. Version 1 is installed, and its requirement holds.
     fn properties(&mut self, package: usize, packages: usize, version: u32) -> String {
         let mut words = if self.one_in(5) { String::new() } else { format!(" max=4.{}", 17 + version + self.below(2)) };
+        if version > 1 && self.one_in(6) {
+            write!(words, " min=1.{}.0", 28 + version + self.below(3)).unwrap();
+        }
         if packages > 1 && self.one_in(3) {
             let other = PACKAGES[(package + 1 + self.below(packages as u32 - 1) as usize) % packages];
             let low = 1 + self.below(version);

@@ -120,8 +120,59 @@ fn requirements_hold_at_every_step() {
          "Blocked | NoUpgradePath 4.19"),
         ("what cannot be checked is said", "4.19",
          "4.18 a/stable 2.0.0 replaces=1.0.0 uses=Key has=olm.constraint",
-         "Feasible a.v2.0.0 4.19 | UnverifiedDependency 4.18"),
+         "Feasible a.v2.0.0 4.19 | UnverifiedDependency 4.18 | UnverifiedDependency 4.18"),
     ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn no_step_leads_to_a_bundle_that_needs_a_later_kubernetes() {
+    hold(&[
+        ("the cluster's own minor will do", "4.19", "4.18 a/stable 2.0.0 replaces=1.0.0 min=v1.31.0-0",
+         "Feasible a.v2.0.0 4.19"),
+        ("the next one will not", "4.19", "4.18 a/stable 2.0.0 replaces=1.0.0 min=1.32.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("nor in a catalog that embeds its manifests", "4.19", "4.18 a/stable 2.0.0 replaces=1.0.0 embedded-min=1.32.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("where only the CSV counts", "4.19", "4.18 a/stable 2.0.0 replaces=1.0.0 embedded-min=1.31.0",
+         "Feasible a.v2.0.0 4.19"),
+        ("the step waits for its minor", "4.20",
+         "installed n/a 1.0.0 max=4.19\n4.18,4.19 a/stable 2.0.0 replaces=1.0.0 min=1.32.0",
+         "Feasible 4.19 a.v2.0.0 4.20"),
+        ("OLM does not pass over such a bundle", "4.19",
+         "4.18 a/stable 1.1.0 replaces=1.0.0; 2.0.0 replaces=1.1.0 range=<2.0.0 min=1.32.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("but another channel may", "4.19",
+         "4.18 a/stable 2.0.0 replaces=1.0.0 min=1.32.0\n4.18 a/old 1.1.0 replaces=1.0.0",
+         "Feasible a.v1.1.0@old 4.19"),
+        ("and so may an extension", "4.19",
+         "installed /a 1.0.0 max=4.18\n4.18 a/stable 1.1.0 replaces=1.0.0; 2.0.0 replaces=1.1.0 range=<2.0.0 min=1.32.0",
+         "Feasible a.v1.1.0 4.19"),
+        ("a package that OLM would add must run too", "4.19",
+         "4.18 a/stable 2.0.0 replaces=1.0.0 requires=b:>=1.0.0\n4.18 b/stable 1.0.0 min=1.32.0",
+         "Blocked | NoUpgradePath 4.19"),
+        ("OLM v0 never starts a CSV whose floor it cannot parse", "4.19", "4.18 a/stable 2.0.0 replaces=1.0.0 min=1.25",
+         "Blocked | NoUpgradePath 4.19"),
+        ("OLM v1 does", "4.19", "installed /a 1.0.0 max=4.18\n4.18 a/stable 2.0.0 replaces=1.0.0 min=1.25",
+         "Feasible a.v2.0.0 4.19"),
+        ("a patch of the cluster's minor is left to the reader", "4.19", "4.18 a/stable 2.0.0 replaces=1.0.0 min=1.31.5",
+         "Feasible a.v2.0.0 4.19 | NotEvaluated 4.18"),
+        ("one of an earlier minor is met", "4.19", "4.18 a/stable 2.0.0 replaces=1.0.0 min=1.30.5",
+         "Feasible a.v2.0.0 4.19"),
+    ]);
+}
+
+#[test]
+fn what_a_bundle_asks_for_is_named() {
+    for (bundles, expected) in [
+        ("min=1.32.0", "the update to 2.0.0 has the minKubeVersion 1.32.0, above the cluster's Kubernetes 1.31"),
+        ("min=1.25", "the update to 2.0.0 has the minKubeVersion 1.25, which OLM cannot parse"),
+        ("min=1.31.5", "n/a needs Kubernetes 1.31.5 or later for 2.0.0"),
+        ("max=4.18 constraint=GPUs; 3.0.0 replaces=2.0.0 constraint=GPUs", "an olm.constraint (GPUs) in 2.0.0, 3.0.0"),
+    ] {
+        let world = format!("installed n/a 1.0.0 max=4.18\n4.18 a/stable 2.0.0 replaces=1.0.0 {bundles}");
+        crate::support::assert_contains(text(&World::new(&world).plan("4.19")["findings"][0]["message"]), expected);
+    }
 }
 
 #[test]

@@ -5,14 +5,14 @@
 //! 4.18,4.19 PACKAGE/CHANNEL 1.0.0 max=4.18; 1.1.0 replaces=1.0.0 requires=other:>=1.0.0,<2.0.0
 //! ```
 //!
-//! The cluster is on 4.18. A package's first channel is its default. An operator without a
-//! namespace is a ClusterExtension.
+//! The cluster is on 4.18, which is Kubernetes 1.31. A package's first channel is its default. An
+//! operator without a namespace is a ClusterExtension.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, gate, run};
+use crate::support::{Output, base64, gate, run};
 
 #[derive(Default)]
 pub struct World {
@@ -40,6 +40,15 @@ impl<'a> Line<'a> {
         list.extend(self.all("provides").map(|kind| property("olm.gvk", api(kind))));
         list.extend(self.all("uses").map(|kind| property("olm.gvk.required", api(kind))));
         list.extend(self.all("has").map(|kind| property(kind, json!({}))));
+        list.extend(self.all("constraint").map(|text| property("olm.constraint", json!({"failureMessage": text}))));
+        list.extend(self.all("min").map(|min| property("olm.csv.metadata", json!({"minKubeVersion": min}))));
+        // The form of catalogs up to 4.16.
+        for min in self.all("embedded-min") {
+            for (kind, min) in [("CustomResourceDefinition", "9.0.0"), ("ClusterServiceVersion", min)] {
+                let manifest = json!({"kind": kind, "spec": {"minKubeVersion": min}}).to_string();
+                list.push(property("olm.bundle.object", json!({"data": base64(manifest)})));
+            }
+        }
         for (name, range) in self.all("requires").map(|it| it.split_once(':').unwrap()) {
             let value = json!({"packageName": name, "versionRange": range.replace(',', " ")});
             list.push(property("olm.package.required", value));

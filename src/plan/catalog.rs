@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use semver::Version;
 
+use super::floor::Floor;
 use super::range::Range;
 use crate::gate::version::Minor;
 use crate::gate::{Ceiling, Dependencies};
@@ -45,8 +46,9 @@ pub struct Bundle {
     /// OLM v1 accepts fewer spellings.
     pub ceiling_v1: Ceiling,
     pub dependencies: Arc<Dependencies>,
-    /// It has an `olm.constraint` or `olm.label.required`, which a plan does not evaluate.
-    pub has_constraints: bool,
+    pub floor: Option<Floor>,
+    /// Each `olm.constraint` and `olm.label.required`, which a plan does not evaluate.
+    pub constraints: Vec<String>,
     /// It has the old `olm.deprecated` property, and OLM v0 never installs it.
     pub is_withdrawn: bool,
 }

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::catalog::{Bundle, Channel, Package};
+use super::floor::Floor;
 use super::route::{Route, is_foreign};
-use crate::gate::version::lenient;
+use crate::gate::version::{Minor, lenient};
 use crate::gate::{Dependencies, Operator};
 use crate::report::Severity;
 
@@ -137,14 +138,14 @@ impl<'a> Member<'a> {
                 let is_refused = match self.kind {
                     // OLM v1 resolves no dependencies, and refuses a bundle that has any.
                     Kind::Extension => {
-                        bundle.has_constraints || !required_apis.is_empty() || !required_packages.is_empty()
+                        !bundle.constraints.is_empty() || !required_apis.is_empty() || !required_packages.is_empty()
                     }
                     _ => bundle.is_withdrawn,
                 };
                 if is_refused {
                     continue;
                 }
-                let facts = |it: &'a Bundle| (&it.version, &it.ceiling, &it.ceiling_v1, &it.dependencies);
+                let facts = |it: &'a Bundle| (&it.version, &it.ceiling, &it.ceiling_v1, &it.floor, &it.dependencies);
                 let is_same = |&id: &usize| self.versions[id].bundle.map(facts) == Some(facts(bundle));
                 let id = latest.get(name.as_str()).copied().filter(is_same).unwrap_or(self.versions.len());
                 if id == self.versions.len() {
@@ -181,6 +182,13 @@ impl<'a> Member<'a> {
 
     pub fn is_absent(&self, version: usize) -> bool {
         self.kind == Kind::Required && version == 0
+    }
+
+    /// The `minKubeVersion` that keeps `version` from running on `minor`. OLM v0 resolves without regard
+    /// to it, and leaves the new CSV Pending. OLM v1 does not read it, so only a valid one counts there.
+    pub fn unmet_floor(&self, version: usize, minor: Minor) -> Option<&'a Floor> {
+        let floor = self.versions[version].bundle?.floor.as_ref()?;
+        (!floor.is_met_on(minor) && (floor.is_valid() || self.kind != Kind::Extension)).then_some(floor)
     }
 
     /// What the gate would see with `version` installed.

@@ -8,6 +8,7 @@ pub mod catalog;
 mod commands;
 mod drift;
 pub mod feeds;
+pub mod floor;
 mod job;
 mod member;
 mod outlook;

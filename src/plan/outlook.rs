@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BTreeSet, BinaryHeap, HashMap};
 
 use super::member::{Kind, Member, Position, Switch};
 use super::route::Route;
@@ -68,6 +68,8 @@ pub struct Outlook<'a> {
     pub spots: Vec<Spot<'a>>,
     /// For each spot, those that lead to it.
     leads_here: Vec<Vec<(usize, Cost)>>,
+    /// The stages and versions to which OLM offers a move, and which need a later Kubernetes. They are no spots.
+    pub premature: BTreeSet<(usize, usize)>,
     /// The last stage that the operator can get to.
     pub reach: usize,
     /// There were too many moves to look at, and `reach` may be too low.
@@ -80,13 +82,18 @@ impl<'a> Outlook<'a> {
         let choices = if is_bound || member.kind == Kind::Extension { usize::MAX } else { 1 };
         let (mut spots, mut leads_here) = (vec![(0, member.start)], vec![Vec::new()]);
         let mut index = HashMap::from([(spots[0], 0)]);
-        let (mut from, mut moves) = (0, 0);
+        let (mut from, mut moves, mut premature) = (0, 0, BTreeSet::new());
         while let Some(&(stage, position)) = spots.get(from) {
             let mut next = Vec::new();
             if stage < route.last() && moves <= MAX_MOVES {
                 let offered = member.offers(stage, position).into_iter().flat_map(|it| it.into_iter().take(choices));
-                next.extend(offered.map(|it| ((stage, it.to), Cost::of_move(route, stage, it.switch))));
-                moves += next.len();
+                for it in offered {
+                    match member.unmet_floor(it.to.version, route.minors[stage]) {
+                        None => next.push(((stage, it.to), Cost::of_move(route, stage, it.switch))),
+                        Some(_) => drop(premature.insert((stage, it.to.version))),
+                    }
+                    moves += 1;
+                }
             }
             if member.versions[position.version].passes.get(stage) == Some(&true) {
                 next.push(((stage + 1, position), Cost::default()));
@@ -102,7 +109,7 @@ impl<'a> Outlook<'a> {
             from += 1;
         }
         let reach = spots.iter().map(|&(stage, _)| stage).max().unwrap_or(0);
-        Self { spots, leads_here, reach, is_partial: moves > MAX_MOVES }
+        Self { spots, leads_here, premature, reach, is_partial: moves > MAX_MOVES }
     }
 
     /// The least cost from each spot that has a way to the stage `goal`.

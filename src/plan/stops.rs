@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Details;
 use super::member::{Kind, Member, Version};
+use super::outlook::Outlook;
 use super::report::{Finding, FindingType};
 use super::route::is_foreign;
 use super::search::Course;
 use super::solution::Solution;
+use crate::gate::version::Minor;
 use crate::report::{ReadError, Severity};
 use crate::text::some_of;
 
@@ -32,7 +34,7 @@ pub fn stops(solution: &Solution<'_>, details: &Details) -> Vec<Stop> {
                 let there = outlook.spots.iter().filter(|(stage, _)| *stage == outlook.reach);
                 let newest =
                     there.map(|(_, at)| at.version).max_by_key(|&id| &subject.versions[id].parsed).unwrap_or(0);
-                let why = dead_end(solution, subject, outlook.reach, newest);
+                let why = dead_end(solution, subject, outlook, newest);
                 stops.push(stop(solution, details, member, (outlook.reach, newest), why, outlook.is_partial));
             }
         }
@@ -125,8 +127,8 @@ fn lacks_source(solution: &Solution<'_>, stage: usize, source: &str) -> bool {
     places().all(|place| is_foreign(place, Some(source)) || (has_only_others && !place.contains(source)))
 }
 
-fn dead_end(solution: &Solution<'_>, member: &Member<'_>, stage: usize, newest: usize) -> Why {
-    let (route, package) = (&solution.route, member.package());
+fn dead_end(solution: &Solution<'_>, member: &Member<'_>, outlook: &Outlook<'_>, newest: usize) -> Why {
+    let (route, package, stage) = (&solution.route, member.package(), outlook.reach);
     let next = route.minors[stage + 1].named();
     let ask = format!("Ask its vendor for a release that supports {next} and an edge to it, or uninstall it.");
     if member.kind == Kind::Fixed {
@@ -151,15 +153,38 @@ fn dead_end(solution: &Solution<'_>, member: &Member<'_>, stage: usize, newest: 
         versions.iter().filter(is_newer).min_by_key(|it| &it.parsed).map(|it| it.number.to_owned())
     };
     match (first(&offered), first(&later)) {
-        (Some(number), _) => (
-            format!("OLM takes no edge that leads to {number}, which supports {next}"),
-            format!("Ask its vendor for an upgrade edge, or uninstall it and install {number}."),
-        ),
+        (Some(number), _) => match premature(member, outlook, route.minors[stage]) {
+            Some(reason) => {
+                let here = route.minors[stage];
+                (
+                    reason,
+                    format!(
+                        "Ask its vendor for a release that runs on both {here} and {next}, or uninstall it for the upgrade."
+                    ),
+                )
+            }
+            None => (
+                format!("OLM takes no edge that leads to {number}, which supports {next}"),
+                format!("Ask its vendor for an upgrade edge, or uninstall it and install {number}."),
+            ),
+        },
         (_, Some(number)) => {
             (format!("{number}, which supports {next}, is only in a catalog after {}", route.minors[stage]), ask)
         }
         _ => (format!("no later version in the catalogs supports {next}"), ask),
     }
+}
+
+/// Why an update that OLM offers on `here`, the last minor that the member gets to, would not run there.
+fn premature(member: &Member<'_>, outlook: &Outlook<'_>, here: Minor) -> Option<String> {
+    let offered = outlook.premature.iter().filter(|(stage, _)| *stage == outlook.reach);
+    let &(_, version) = offered.min_by_key(|&&(_, version)| &member.versions[version].parsed)?;
+    let (number, floor) = (member.versions[version].number, member.unmet_floor(version, here)?);
+    let flaw = match floor.is_valid() {
+        true => format!("above the cluster's Kubernetes {}", here.kubernetes()?),
+        false => "which OLM cannot parse".to_owned(),
+    };
+    Some(format!("the update to {number} has the minKubeVersion {}, {flaw}", floor.spelt))
 }
 
 fn conflict(solution: &Solution<'_>, course: &Course<'_>, member: usize) -> Why {

@@ -1,6 +1,6 @@
 //! What to know about an operator along its way, short of what stops it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Details;
 use super::cast::Requirement;
@@ -19,6 +19,7 @@ pub fn warnings(solution: &Solution<'_>, details: &Details, index: usize) -> Vec
         if !member.is_absent(track.leaving(stage).version) {
             notes.limits(stage);
             notes.catalog(stage);
+            notes.unevaluated(stage);
         }
     }
     notes.absences();
@@ -160,6 +161,35 @@ impl Notes<'_, '_> {
         }
     }
 
+    /// What the bundles that are installed during `stage` ask for, and a plan cannot answer.
+    fn unevaluated(&mut self, stage: usize) {
+        let (member, minor) = (self.member, self.route.minors[stage]);
+        let (mut constraints, mut floors) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for version in self.track.during(stage).map(|update| &member.versions[update.by.to.version]) {
+            let Some(bundle) = version.bundle else { continue };
+            bundle.constraints.iter().for_each(|it| constraints.entry(it).or_default().push(version.number));
+            let floor = bundle.floor.iter().filter(|floor| floor.is_within(minor));
+            floor.for_each(|it| floors.entry(&it.spelt).or_default().push(version.number));
+        }
+        for (constraint, mut numbers) in constraints {
+            numbers.dedup();
+            let predicate =
+                format!("has an {constraint} in {}, which the plan does not evaluate", some_of(&numbers, 3));
+            let remedy =
+                "If OLM cannot meet it, it offers another update or none; check the InstallPlan before it is approved.";
+            self.warn(UnverifiedDependency, stage, &predicate, remedy);
+        }
+        for (floor, numbers) in floors {
+            let predicate = format!(
+                "needs Kubernetes {floor} or later for {}, and the plan compares only minors",
+                some_of(&numbers, 3)
+            );
+            let remedy =
+                format!("Before that step, bring the cluster to a release of {minor} whose server is that recent.");
+            self.warn(FindingType::NotEvaluated, stage, &predicate, &remedy);
+        }
+    }
+
     /// Requirements that an update adds, and the search could not hold against anything.
     fn requirements(&mut self, is_unchecked: impl Fn(&str) -> bool) {
         let mut known: BTreeSet<String> =
@@ -168,12 +198,6 @@ impl Notes<'_, '_> {
             let version = &self.member.versions[update.by.to.version];
             let mut new: Vec<String> = Requirement::of(version).map(Requirement::described).collect();
             new.retain(|what| is_unchecked(what));
-            new.extend(
-                version
-                    .bundle
-                    .filter(|it| it.has_constraints)
-                    .map(|_| "what its olm.constraint or olm.label.required says".to_owned()),
-            );
             new.retain(|what| known.insert(what.clone()));
             if !new.is_empty() {
                 let predicate =

@@ -10,6 +10,7 @@ use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::bundle;
 use crate::files;
 use crate::gate::version::{Minor, Release};
 use crate::gate::{Dependencies, Inventory};
@@ -170,7 +171,6 @@ impl Reader {
         let list = || {
             document.properties.iter().flatten().map(|it| (it.r#type.as_str(), it.value.map_or("null", RawValue::get)))
         };
-        let has = |kind: &str| list().any(|(other, _)| other == kind);
         let Properties { ceiling, version, dependencies, .. } = Properties::from_list(list(), Dialect::V0);
         let ceilings = list().filter(|(kind, _)| *kind == "olm.maxOpenShiftVersion");
         let spelt = serde_json::to_string(&dependencies).unwrap_or_default();
@@ -181,8 +181,9 @@ impl Reader {
             ceiling,
             ceiling_v1: Properties::from_list(ceilings, Dialect::V1).ceiling,
             dependencies: shared.entry(spelt).or_insert(dependencies).clone(),
-            has_constraints: has("olm.constraint") || has("olm.label.required"),
-            is_withdrawn: has("olm.deprecated"),
+            floor: list().find_map(bundle::floor),
+            constraints: list().filter_map(bundle::constraint).collect(),
+            is_withdrawn: list().any(|(kind, _)| kind == "olm.deprecated"),
         }
     }
 }

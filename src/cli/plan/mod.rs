@@ -1,5 +1,6 @@
 //! `plan`: the ordered steps that reach a later minor.
 
+mod bundle;
 mod catalogs;
 mod html;
 mod render;
