@@ -38,6 +38,8 @@ impl<'r> Window<'r> {
                 break;
             }
         }
+        // The YAML parser would take a comment for text, and the document with it.
+        self.refuse_comment(self.at)?;
         self.at = 0;
         Ok(is_json)
     }
@@ -120,6 +122,10 @@ impl<'r> Window<'r> {
                 }
                 // A number cut after its sign, point or exponent is reported as bad syntax.
                 Some(Err(error)) if !error.is_eof() && (self.ended || !is_at_end(&error, rest)) => {
+                    let before = rest.split_inclusive(|&byte| byte == b'\n').take(error.line().saturating_sub(1));
+                    self.refuse_comment(
+                        self.at + before.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1),
+                    )?;
                     let text = error.to_string();
                     let cause = text.split(" at line ").next().unwrap_or_default();
                     let line = self.line_of(self.at) + error.line().saturating_sub(1);
@@ -153,7 +159,17 @@ impl<'r> Window<'r> {
         match self.peek()? {
             None => Err(self.cut_short()),
             Some(_) if self.take(byte)? => Ok(()),
-            Some(_) => Err(self.error(self.at, format!("invalid JSON: expected `{}`", char::from(byte)))),
+            Some(_) => {
+                self.refuse_comment(self.at)?;
+                Err(self.error(self.at, format!("invalid JSON: expected `{}`", char::from(byte))))
+            }
+        }
+    }
+
+    fn refuse_comment(&self, offset: usize) -> Result<(), Error> {
+        match self.buffer.get(self.start + offset..) {
+            Some([b'/', b'/' | b'*', ..]) => Err(self.error(offset, "JSON has no comments; remove this one")),
+            _ => Ok(()),
         }
     }
 
