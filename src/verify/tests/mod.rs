@@ -1,0 +1,67 @@
+//! The rules, as tables of small clusters. Each case is also judged from its snapshot.
+
+mod baseline;
+mod installers;
+mod objects;
+mod workloads;
+
+use std::io::Write;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use self::objects::*;
+use super::*;
+use crate::read::snapshot::{Encoding, Snapshot, extra_feeds};
+use crate::read::{Reading, dump};
+use crate::sources::{Feed, Selection, State};
+
+const NOW: &str = "2030-01-01T12:00:00Z";
+const JUST_NOW: &str = "2030-01-01T11:59:00Z";
+const LONG_AGO: &str = "2030-01-01T09:00:00Z";
+
+fn read(bytes: &[u8]) -> Reading {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    let all = Selection { details: true, ..Selection::default() };
+    dump::read(&[file.path().to_owned()], &all, &extra_feeds(&all)).unwrap()
+}
+
+fn dumped(objects: &[Value]) -> Reading {
+    read(json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string().as_bytes())
+}
+
+fn judged(after: &Reading, before: Option<&Reading>, now: &str) -> Report {
+    let (asked, now): (_, Timestamp) = (Selection::default(), now.parse().unwrap());
+    let before = before.map(|before| View::new(before.store().unwrap(), &asked, now));
+    judge(&View::new(after.store().unwrap(), &asked, now), before.as_ref())
+}
+
+fn outline(report: &Report) -> String {
+    let findings = report.findings.iter().map(|it| format!("{:?}/{}/{}", it.r#type, it.severity.as_str(), it.name));
+    findings.chain(report.errors.iter().map(|error| format!("error/{}", error.source))).collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn compare(before: Option<&[Value]>, after: &[Value], expected: &str) -> Report {
+    let (before, after) = (before.map(dumped), dumped(after));
+    let report = judged(&after, before.as_ref(), NOW);
+    assert_eq!(outline(&report), expected, "{:#?}", report.findings);
+
+    let saved = |reading: &Reading| {
+        let mut bytes = Vec::new();
+        let snapshot = Snapshot::of(reading, &Selection::default(), NOW.parse().unwrap()).unwrap();
+        snapshot.write(&mut bytes, Encoding::Json).unwrap();
+        read(&bytes)
+    };
+    let years_later = judged(&saved(&after), before.as_ref().map(saved).as_ref(), "2040-01-01T00:00:00Z");
+    assert_eq!(json!([years_later.findings, years_later.changes]), json!([report.findings, report.changes]));
+    report
+}
+
+/// Returns the first finding's message, remedy and commands.
+#[track_caller]
+fn finds(objects: &[Value], expected: &str) -> String {
+    let report = compare(None, objects, expected);
+    report.findings.first().map(|it| format!("{} {:?} {:?}", it.message, it.remedy, it.commands)).unwrap_or_default()
+}
