@@ -103,6 +103,10 @@ fn requirements_hold_at_every_step() {
          "installed n/a 1.0.0 max=4.18 requires=b:1.0.0\ninstalled n/b 1.0.0
           4.18 a/stable 2.0.0 replaces=1.0.0 requires=b:2.0.0\n4.18 b/next 1.0.0; 2.0.0 replaces=1.0.0",
          "Feasible b.v2.0.0@next a.v2.0.0 4.19"),
+        ("a switch for one edge also opens the edges that OLM prefers", "4.19",
+         "installed n/a 1.0.0 max=4.18 requires=b:1.0.0\ninstalled n/b 1.0.0 requires=a:1.0.0\n4.18 b/next 2.0.0 replaces=1.0.0
+          4.18 a/stable 2.0.0 replaces=1.0.0; 3.0.0 replaces=2.0.0 range=<3.0.0 max=4.18",
+         "Blocked | NoUpgradePath 4.19 | MissingFromCatalog 4.18"),
         ("OLM passes over an edge that breaks a range in its namespace", "4.19",
          "installed n/b 1.0.0 requires=a:<2.0.0\n4.18 b/stable 1.0.0 requires=a:<2.0.0
           4.18 a/stable 1.1.0 replaces=1.0.0; 2.0.0 replaces=1.1.0 range=<2.0.0",

@@ -160,6 +160,7 @@ impl<'a> Search<'_, 'a> {
     ) -> Result<(), GaveUp> {
         let subject = &self.cast.members[member];
         for candidate_list in subject.offers(stage, state[self.slots[&member]]) {
+            let first = found.len();
             for candidate in candidate_list {
                 self.spend(1 + moves.len())?;
                 let known = found.len();
@@ -173,9 +174,17 @@ impl<'a> Search<'_, 'a> {
                         }
                     }
                 }
+                if subject.kind == Kind::Extension {
+                    continue;
+                }
                 // A way that needs another channel to be switched is one that OLM cannot find alone.
-                let is_taken = |turn: &Moves<'a>| turn[moves.len()..].iter().all(|(_, it)| it.switch == Switch::Stay);
-                if subject.kind != Kind::Extension && found[known..].iter().any(is_taken) {
+                let is_taken = found[known..].iter().any(|turn| is_open(&turn[moves.len()..], &[]));
+                // But once that is switched for a later candidate, OLM finds it after all.
+                let mut turns = found.split_off(known);
+                self.spend(turns.len() * (known - first))?;
+                turns.retain(|turn| !found[first..].iter().any(|better| is_open(&better[moves.len()..], turn)));
+                found.append(&mut turns);
+                if is_taken {
                     break;
                 }
             }
@@ -191,6 +200,13 @@ impl<'a> Search<'_, 'a> {
         let needs = moves.iter().flat_map(|&(member, _)| &self.cast.touching[member]);
         needs.map(|&need| &self.cast.needs[need]).filter(move |need| !need.holds(version_of))
     }
+}
+
+/// Whether OLM can make `moves` with the channels as they are switched for `turn`.
+fn is_open<'a>(moves: &[(usize, Move<'a>)], turn: &[(usize, Move<'a>)]) -> bool {
+    let switched = |it: &Move<'a>| (it.switch != Switch::Stay).then_some(it.channel);
+    let chosen = |member: usize| switched(&turn.iter().find(|&&(other, _)| other == member)?.1);
+    moves.iter().all(|(member, it)| switched(it) == chosen(*member))
 }
 
 fn turns<'a>(nodes: &[Node<'a>], end: usize) -> Vec<(usize, Moves<'a>)> {
