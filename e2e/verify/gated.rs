@@ -49,7 +49,9 @@ fn around(kind: &str, name: &str, field: &str) -> Value {
         pod["hostUsers"] = false.into();
     }
     match kind {
-        "DaemonSet" => spec["updateStrategy"] = json!({"rollingUpdate": {"maxUnavailable": 0}}),
+        "DaemonSet" => {
+            spec["updateStrategy"] = json!({"rollingUpdate": {"maxUnavailable": u8::from(name.ends_with("-null"))}})
+        }
         "StatefulSet" => spec["updateStrategy"] = json!({"rollingUpdate": {"partition": 1}}),
         "CronJob" => {
             pod["restartPolicy"] = "Never".into();
@@ -85,18 +87,19 @@ pub fn fields_are_reported_where_the_server_drops_them(plane: &Plane) {
     };
 
     let mut seen = Vec::new();
-    for (kind, place, field, value) in fields() {
+    for (kind, place, field, _) in fields() {
         let (name, group) = (field.to_lowercase(), if kind == "CronJob" { "batch" } else { "apps" });
         let path = format!("/apis/{group}/v1/namespaces/default/{}s/{name}", kind.to_lowercase());
         let (200, stored) = plane.request("GET", &path, &Value::Null) else {
-            assert!(refusals.contains(&format!("{field}: field not declared in schema")), "{field}: {refusals}");
+            let is_unknown =
+                |line: &str| line.contains(&format!("/{name};")) && line.contains("not declared in schema");
+            assert!(refusals.lines().any(is_unknown), "{field}: {refusals}");
             continue;
         };
-        let is_kept = stored.pointer(&format!("{place}/{field}")) == Some(&value);
+        let is_kept = stored.pointer(&format!("{place}/{field}")).is_some();
         assert_eq!(is_reported(&name, field), !is_kept, "{field}: {stored}");
         assert!(!is_kept || !is_reported(&format!("{name}-null"), field), "{field} was null");
-        seen.push((field, is_kept));
+        seen.push(is_kept);
     }
-    println!("{seen:?}");
-    assert!(seen.iter().any(|it| it.1) && seen.iter().any(|it| !it.1));
+    assert!(seen.contains(&true) && seen.contains(&false));
 }

@@ -14,22 +14,18 @@ use crate::sources::items;
 use crate::text::brief;
 
 /// Single values behind feature gates that the server keeps even when they are zero, each with the
-/// Kubernetes 1.x from which its gate is on by default.
+/// Kubernetes 1.x from which its gate is on by default. Not `procMount`, which its gate resets, nor a
+/// Job's own fields, which a CronJob keeps whatever their gates.
 const GATED: &[(&str, u64)] = &[
-    ("backoffLimitPerIndex", 29),
     ("fsGroupChangePolicy", 20),
     ("hostUsers", 33),
     ("hostnameOverride", 35),
-    ("managedBy", 32),
-    ("maxFailedIndexes", 29),
     ("maxSurge", 22),
     // A StatefulSet's. It was on from 1.35.0 to 1.35.3, and then turned off again.
     ("maxUnavailable", 37),
     ("minDomains", 27),
     ("nodeAffinityPolicy", 26),
     ("nodeTaintsPolicy", 26),
-    ("podReplacementPolicy", 29),
-    ("procMount", 33),
     ("recursiveReadOnly", 31),
     ("restartPolicy", 29),
     ("seLinuxChangePolicy", 33),
