@@ -155,7 +155,7 @@ fn dead_end(solution: &Solution<'_>, member: &Member<'_>, outlook: &Outlook<'_>,
     match (first(&offered), first(&later)) {
         (Some(number), _) => match premature(member, outlook, route.minors[stage]) {
             Some(reason) => {
-                let here = route.minors[stage];
+                let here = route.minors[stage].named();
                 (
                     reason,
                     format!(
