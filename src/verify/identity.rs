@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::View;
+use crate::object::Key;
 use crate::sources::platform;
 use crate::text::brief;
 
@@ -16,12 +17,16 @@ pub fn mismatch(before: &View<'_>, now: &View<'_>) -> Option<String> {
             .then(|| format!("its clusterID is {}, and this one's is {}", brief(then, 60), brief(id, 60)));
     }
     // Reinstalling operators renews their UIDs, but not those of the cluster's own add-ons as well.
-    let is_renewed = uids(before, None).is_disjoint(&uids(now, None))
-        && [before, now].iter().all(|view| uids(view, Some("kube-system")).len() >= ENOUGH_ADD_ONS);
+    let is_renewed = uids(before, |_, _| true).is_disjoint(&uids(now, |_, _| true))
+        && [(before, now), (now, before)].iter().all(|(view, other)| {
+            // A kind that only one side has read says nothing.
+            let kinds: BTreeSet<&str> = other.workloads.keys().map(|&(kind, _)| kind).collect();
+            uids(view, |kind, key| key.namespace == "kube-system" && kinds.contains(kind)).len() >= ENOUGH_ADD_ONS
+        });
     is_renewed.then(|| "none of its workloads has the UID of one here, not even in kube-system".to_owned())
 }
 
-fn uids<'a>(view: &View<'a>, namespace: Option<&str>) -> BTreeSet<&'a str> {
-    let within = view.workloads.iter().filter(|((_, key), _)| namespace.is_none_or(|it| key.namespace == it));
+fn uids<'a>(view: &View<'a>, counts: impl Fn(&str, &Key) -> bool) -> BTreeSet<&'a str> {
+    let within = view.workloads.iter().filter(|((kind, key), _)| counts(kind, key));
     within.filter_map(|(_, workload)| workload.uid.as_deref()).collect()
 }

@@ -50,9 +50,23 @@ const AT_REST: &[&str] = &[
     "zero",
 ];
 /// What a resource needs. It is not at rest because one of these is.
-const NEEDS: &[&str] =
-    &["account", "certificate", "credential", "credentials", "dependency", "key", "license", "secret", "token"];
-/// Words before "deleted" or "removed" that do not make something else their subject.
+const NEEDS: &[&str] = &[
+    "account",
+    "certificate",
+    "certificates",
+    "credential",
+    "credentials",
+    "dependencies",
+    "dependency",
+    "key",
+    "keys",
+    "license",
+    "secret",
+    "secrets",
+    "token",
+    "tokens",
+];
+/// Words that do not make something else the subject of a reason.
 const ITSELF: &[&str] =
     &["been", "being", "has", "is", "management", "marked", "resource", "soft", "state", "the", "was"];
 const RESTING: &[&str] = &["Paused", "Suspended", "Stopped", "Hibernated", "Disabled"];
@@ -233,12 +247,12 @@ fn is_failed(field: &str, phase: &str) -> bool {
 fn is_at_rest(reason: &[String], kind: &str) -> bool {
     let Some(at) = reason.iter().position(|word| AT_REST.contains(&word.as_str())) else { return false };
     let (subject, kind) = (&reason[..at], words(kind));
-    let is_itself = |word: &String| kind.contains(word) || ITSELF.contains(&word.as_str()) || word.ends_with("ly");
-    match reason[at].as_str() {
-        _ if has_any(subject, NEEDS) => subject == kind,
-        "deleted" | "removed" => subject.iter().all(is_itself),
-        _ => true,
-    }
+    let is_loss = matches!(reason[at].as_str(), "deleted" | "removed");
+    // A PostgresCluster is the cluster, but an ExternalSecret is not the Secret that was deleted.
+    let noun = kind.last().filter(|noun| !(is_loss && NEEDS.contains(&noun.as_str())));
+    let is_itself = |word: &String| noun == Some(word) || ITSELF.contains(&word.as_str()) || word.ends_with("ly");
+    let may_be_another = reason[at] != "paused" && (is_loss || has_any(subject, NEEDS));
+    !may_be_another || subject.strip_prefix(&kind[..]).unwrap_or(subject).iter().all(is_itself)
 }
 
 /// "NoError" and "FailingOver" do not.

@@ -67,11 +67,15 @@ fn a_baseline_that_lacks_a_source_cannot_show_that_nothing_is_gone() {
 
 #[test]
 fn a_baseline_is_of_another_cluster_only_beyond_doubt() {
-    // Words are `id=CLUSTER_ID` or `NAMESPACE/NAME=UID`.
+    // Words are `id=CLUSTER_ID` or `NAMESPACE/NAME=UID`: a Deployment, or a DaemonSet if the name starts with `ds`.
     let cluster = |spelt: &str| {
         let each = |word: &str| match word.split(['/', '=']).collect::<Vec<_>>()[..] {
             [namespace, name, uid] => {
-                with(with(deployment(name, 1, 1, "web:1"), "namespace", namespace.into()), "uid", uid.into())
+                let mut workload = deployment(name, 1, 1, "web:1");
+                if name.starts_with("ds") {
+                    workload["kind"] = "DaemonSet".into();
+                }
+                with(with(workload, "namespace", namespace.into()), "uid", uid.into())
             }
             _ => {
                 let spec = json!({"clusterID": word.strip_prefix("id=")});
@@ -94,6 +98,8 @@ fn a_baseline_is_of_another_cluster_only_beyond_doubt() {
         ("~/dns=1 ~/proxy=2", "~/dns=3 ~/proxy=2", false),
         ("~/dns=1 ~/proxy=2 ns/web=5", "~/dns=3 ~/proxy=4 ns/web=5", false),
         ("~/dns=1 ns/a=2 ns/b=3", "~/dns=4 ns/a=5 ns/b=6", false),
+        ("~/dns=1 ~/proxy=2", "~/ds1=3 ~/ds2=4", false),
+        ("~/dns=1 ~/ds1=2", "~/dns=3 ~/ds1=4", true),
         ("~/dns=1 ~/proxy=2", "ns/a=3 ns/b=4", false),
         ("~/dns= ~/proxy=", "~/dns=3 ~/proxy=4", false),
     ] {

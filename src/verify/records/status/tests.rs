@@ -85,12 +85,17 @@ fn conditions_are_read_in_either_polarity() {
 fn a_reason_excuses_only_what_it_says_of_the_resource_itself() {
     for (kind, reasons, expected) in [
         ("App", "SecretDeleted ConfigMapRemoved PVCDeleted DatabaseDeleted LicenseInactive KeyDisabled", Failing),
-        ("App", "AccountSuspended DependencyStopped", Failing),
+        ("App", "AccountSuspended DependencyStopped SecretsDisabled DependenciesSuspended", Failing),
+        ("DatabaseUser", "DatabaseDeleted", Failing),
+        ("KafkaTopic", "KafkaDeleted", Failing),
+        ("ExternalSecret", "SecretSyncPaused ExternalSecretDeleted", Fine),
+        ("Certificate", "CertificateRenewalPaused CertificateDeleted", Fine),
+        ("StorageAccount", "AccountDisabled", Fine),
         ("ExternalSecret", "SecretDeleted", Failing),
         ("App", "Deleted Removed AppDeleted BeingDeleted ManuallyRemoved RemovedByUser ManagementStateRemoved", Fine),
         ("App", "ReconcilePaused PodTerminating InstanceStopped ScaledToZero DeletingSecret", Fine),
         ("PostgresCluster", "ClusterDeleted", Fine),
-        ("Account", "AccountSuspended", Fine),
+        ("Account", "AccountSuspended AccountManuallySuspended AccountIsSuspended", Fine),
     ] {
         for reason in reasons.split(' ') {
             assert_eq!(Status::read(kind, &list(&format!("Ready=False/{reason}"))).health, expected, "{kind} {reason}");
