@@ -169,14 +169,23 @@ fn no_step_leads_to_a_bundle_that_needs_a_later_kubernetes() {
 #[test]
 fn what_a_bundle_asks_for_is_named() {
     for (bundles, expected) in [
-        ("min=1.32.0", "the update to 2.0.0 has the minKubeVersion 1.32.0, above the cluster's Kubernetes 1.31"),
-        ("min=1.25", "the update to 2.0.0 has the minKubeVersion 1.25, which OLM cannot parse"),
+        ("min=1.32.0", "a 2.0.0 has the minKubeVersion 1.32.0, above the cluster's Kubernetes 1.31"),
+        ("min=1.32.0 max=4.18\n4.18 a/v3 3.0.0", "no update that runs on 4.18 leads to 3.0.0"),
+        ("requires=b:>=1.0.0\n4.18 b/stable 1.0.0 min=1.32.0", "and b 1.0.0 has the minKubeVersion 1.32.0"),
+        ("min=1.25", "a 2.0.0 has the minKubeVersion 1.25, which OLM cannot parse"),
         ("min=1.31.5", "n/a needs Kubernetes 1.31.5 or later for 2.0.0"),
         ("max=4.18 constraint=GPUs; 3.0.0 replaces=2.0.0 constraint=GPUs", "an olm.constraint (GPUs) in 2.0.0, 3.0.0"),
     ] {
         let world = format!("installed n/a 1.0.0 max=4.18\n4.18 a/stable 2.0.0 replaces=1.0.0 {bundles}");
         crate::support::assert_contains(text(&World::new(&world).plan("4.19")["findings"][0]["message"]), expected);
     }
+    let neighbours = "installed n/a 1.0.0 max=4.18\ninstalled n/b 1.0.0\n4.18 a/stable 2.0.0 replaces=1.0.0\n\
+                      4.18 b/stable 1.0.0; 2.0.0 replaces=1.0.0 min=1.32.0";
+    let tasks = World::new(neighbours).plan("4.19")["tasks"].to_string();
+    crate::support::assert_contains(
+        &tasks,
+        "b 2.0.0 has the minKubeVersion 1.32.0, above the cluster's Kubernetes 1.31, and would stay Pending",
+    );
 }
 
 #[test]

@@ -30,6 +30,16 @@ impl Floor {
         self.parsed.is_some_and(|(floor, _)| Some(floor) <= cluster.kubernetes())
     }
 
+    /// Names it, and says what is wrong with it on a cluster that does not meet it.
+    pub fn unmet_on(&self, cluster: Minor) -> String {
+        match cluster.kubernetes().filter(|_| self.is_valid()) {
+            Some(kubernetes) => {
+                format!("the minKubeVersion {}, above the cluster's Kubernetes {kubernetes}", self.spelt)
+            }
+            None => format!("the minKubeVersion {}, which OLM cannot parse", self.spelt),
+        }
+    }
+
     /// Whether the early patch releases of that minor do not.
     pub fn is_within(&self, cluster: Minor) -> bool {
         self.parsed.is_some_and(|(floor, patch)| Some(floor) == cluster.kubernetes() && patch > 0)

@@ -158,21 +158,30 @@ impl<'j, 'a> Job<'j, 'a> {
     }
 
     /// The other operators of the namespace that have an update on offer at that time.
-    fn bystanders(&self) -> Option<String> {
+    fn bystanders(&self) -> Vec<String> {
         let (stage, namespace) = (self.updates[0].stage, self.member(&self.updates[0]).namespace());
-        let members = self.solution.cast.members.iter().zip(&self.solution.tracks).enumerate();
-        let others = members.filter(|(index, (member, track))| {
+        let (minor, mut names, mut notes) = (self.solution.route.minors[stage], Vec::new(), Vec::new());
+        for (index, (member, track)) in self.solution.cast.members.iter().zip(&self.solution.tracks).enumerate() {
             let at = track.entering(stage);
-            member.namespace() == namespace
-                && self.spans.iter().all(|span| span.member != *index)
-                && !member.is_absent(at.version)
-                && !member.updates(stage, at).is_empty()
-        });
-        let names: Vec<&str> = others.map(|(_, (member, _))| member.package()).collect();
-        (!names.is_empty()).then(|| {
+            let is_moved = self.spans.iter().any(|span| span.member == index);
+            if member.namespace() != namespace || is_moved || member.is_absent(at.version) {
+                continue;
+            }
+            let Some(offered) = member.updates(stage, at).first().map(|it| it.to.version) else { continue };
+            names.push(member.package());
+            notes.extend(member.unmet_floor(offered, minor).map(|floor| {
+                let (package, number) = (member.package(), member.versions[offered].number);
+                format!(
+                    "{package} {number} has {}, and would stay Pending. Delete its Subscription for this step; the operator keeps running.",
+                    floor.unmet_on(minor)
+                )
+            }));
+        }
+        let shared = (!names.is_empty()).then(|| {
             let names = some_of(&names, 5);
             format!("One InstallPlan serves the whole namespace, so it may also update {names}; plan again if it does.")
-        })
+        });
+        shared.into_iter().chain(notes).collect()
     }
 
     pub fn script(&self, client: &str) -> Vec<String> {

@@ -153,21 +153,18 @@ fn dead_end(solution: &Solution<'_>, member: &Member<'_>, outlook: &Outlook<'_>,
         versions.iter().filter(is_newer).min_by_key(|it| &it.parsed).map(|it| it.number.to_owned())
     };
     match (first(&offered), first(&later)) {
-        (Some(number), _) => match premature(member, outlook, route.minors[stage]) {
-            Some(reason) => {
-                let here = route.minors[stage].named();
-                (
-                    reason,
-                    format!(
-                        "Ask its vendor for a release that runs on both {here} and {next}, or uninstall it for the upgrade."
-                    ),
-                )
+        (Some(number), _) => {
+            let here = route.minors[stage];
+            let reinstall = format!("Ask its vendor for an upgrade edge, or uninstall it and install {number}.");
+            match premature(member, outlook, here, |_| true) {
+                Some((version, why)) if member.versions[version].passes[stage] => why,
+                Some((_, (reason, _))) => (
+                    format!("no update that runs on {here} leads to {number}, which supports {next}: {reason}"),
+                    reinstall,
+                ),
+                None => (format!("OLM takes no edge that leads to {number}, which supports {next}"), reinstall),
             }
-            None => (
-                format!("OLM takes no edge that leads to {number}, which supports {next}"),
-                format!("Ask its vendor for an upgrade edge, or uninstall it and install {number}."),
-            ),
-        },
+        }
         (_, Some(number)) => {
             (format!("{number}, which supports {next}, is only in a catalog after {}", route.minors[stage]), ask)
         }
@@ -175,16 +172,27 @@ fn dead_end(solution: &Solution<'_>, member: &Member<'_>, outlook: &Outlook<'_>,
     }
 }
 
-/// Why an update that OLM offers on `here`, the last minor that the member gets to, would not run there.
-fn premature(member: &Member<'_>, outlook: &Outlook<'_>, here: Minor) -> Option<String> {
-    let offered = outlook.premature.iter().filter(|(stage, _)| *stage == outlook.reach);
-    let &(_, version) = offered.min_by_key(|&&(_, version)| &member.versions[version].parsed)?;
-    let (number, floor) = (member.versions[version].number, member.unmet_floor(version, here)?);
-    let flaw = match floor.is_valid() {
-        true => format!("above the cluster's Kubernetes {}", here.kubernetes()?),
-        false => "which OLM cannot parse".to_owned(),
+/// A `wanted` version that OLM offers on `here`, and why it would not run there.
+fn premature(
+    member: &Member<'_>,
+    outlook: &Outlook<'_>,
+    here: Minor,
+    wanted: impl Fn(usize) -> bool,
+) -> Option<(usize, Why)> {
+    let offered = outlook.premature.iter().filter(|&&(_, version)| wanted(version));
+    let unmet = offered.filter_map(|&(_, version)| Some((version, member.unmet_floor(version, here)?)));
+    let (version, floor) = unmet.min_by_key(|&(version, _)| &member.versions[version].parsed)?;
+    let remedy = match floor.is_valid() {
+        true => {
+            let [here, next] = [here, here.next()].map(Minor::named);
+            format!(
+                "Ask its vendor for a release that runs on both {here} and {next}, or uninstall it for the upgrade."
+            )
+        }
+        false => "Ask its vendor to give minKubeVersion as major.minor.patch, or uninstall it.".to_owned(),
     };
-    Some(format!("the update to {number} has the minKubeVersion {}, {flaw}", floor.spelt))
+    let (package, number) = (member.package(), member.versions[version].number);
+    Some((version, (format!("{package} {number} has {}", floor.unmet_on(here)), remedy)))
 }
 
 fn conflict(solution: &Solution<'_>, course: &Course<'_>, member: usize) -> Why {
@@ -194,13 +202,16 @@ fn conflict(solution: &Solution<'_>, course: &Course<'_>, member: usize) -> Why 
         let dependent = &cast.members[need.dependent];
         let numbers: BTreeSet<&str> = need.wanted_by.iter().map(|&id| dependent.versions[id].number).collect();
         let is_nowhere = need.providers.iter().all(|(_, meets)| !meets.contains(&true));
-        format!(
-            "{} {} requires {}{}",
-            dependent.package(),
-            some_of(&Vec::from_iter(numbers), 2),
-            need.what,
-            if is_nowhere { ", which no catalog given has" } else { "" }
-        )
+        let floor = need.providers.iter().find_map(|(provider, meets)| {
+            let here = solution.route.minors[course.reach];
+            premature(&cast.members[*provider], &solution.outlooks[*provider], here, |version| meets[version])
+        });
+        let obstacle = match floor {
+            Some((_, (reason, _))) => format!(", and {reason}"),
+            None if is_nowhere => ", which no catalog given has".to_owned(),
+            None => String::new(),
+        };
+        format!("{} {} requires {}{obstacle}", dependent.package(), some_of(&Vec::from_iter(numbers), 2), need.what)
     };
     let needs: Vec<String> = cast.touching[member].iter().take(4).map(described).collect();
     let others = cast.touching[member].len() - needs.len();
