@@ -218,7 +218,8 @@ fn fifteen_of_the_real_operators_block_under_the_real_crds() {
     println!("{:#}", plane.condition(OPERATOR, "Upgradeable"));
     assert_contains(&message, "gitlab-operator-kubernetes.v1.3.0 supports OpenShift up to 4.16");
     assert_eq!(plane.await_reason(GATE, BLOCKED, SOON), message);
-    assert!(!controller.log().contains("(403)"), "{}", controller.log());
+    let log = controller.log();
+    assert!(!log.contains("(403)") && !log.contains("the server drops"), "{log}");
 
     let live = plane.gate(&["check", "-o", "json"]).exits(1).json();
     let files = run(gate(["check", "-o", "json", "--from"]).arg(data.join("cluster")), "").exits(1).json();

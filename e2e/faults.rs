@@ -79,10 +79,11 @@ fn bursts_of_errors_and_conflicts_pass_without_a_trace() {
     assert_eq!(plane.resource_version(OPERATOR), version);
 
     // Real conflicts: the object changes while its watch says nothing.
-    proxy.inject(|request| {
-        if request.contains("clusteroperators?") && request.contains("watch=") { Fault::Hang } else { Fault::None }
-    });
+    let is_its_watch = |request: &str| request.contains("clusteroperators?") && request.contains("watch=");
+    proxy.await_quiet();
+    proxy.inject(move |request| if is_its_watch(request) { Fault::Hang } else { Fault::None });
     proxy.break_watches();
+    eventually(SOON, || proxy.take_requests().iter().any(|it| is_its_watch(it)).then_some(()).ok_or("no watch".into()));
     proxy.await_quiet();
     plane.send("PATCH", OPERATOR, &json!({"metadata": {"labels": {"edited": "yes"}}}));
     proxy.take_requests();

@@ -100,8 +100,8 @@ fn the_condition_is_true_only_if_a_fresh_check_agrees() {
         }
         sleep(Duration::from_secs(3));
         let report = check();
-        // A starved controller may lag, but not for as long as its next renewal or tick would take.
-        eventually(5, || {
+        // On a busy machine the write may still be under way.
+        eventually(2, || {
             let (_, object) = plane.request("GET", OPERATOR, &Value::Null);
             let has_override = object["metadata"]["annotations"]["upgrade-gate.dev/override"].is_string();
             let is_allowed = report["verdict"] == "Upgradeable" || (has_override && report["target"] != "4.20");

@@ -86,8 +86,8 @@ fn a_policy_gates_plain_kubernetes_and_a_waiver_expires_by_itself() {
     // An administrator's edits race with the controller's writes, which is nothing to warn of.
     let log = controller.log();
     assert_eq!(
-        ["WARN The UpgradeGate was deleted", "(409)", "(403)"].map(|it| log.matches(it).count()),
-        [1, 0, 0],
+        ["WARN The UpgradeGate was deleted", "(409)", "(403)", "the server drops"].map(|it| log.matches(it).count()),
+        [1, 0, 0, 0],
         "{log}"
     );
 

@@ -175,6 +175,7 @@ impl View {
                 self.discovered(feed, false);
                 self.store.reset(feed, State::Absent, Vec::new());
             }
+            Update::Listed(records) if self.store.is_exactly(feed, &records) => return None,
             Update::Listed(records) => {
                 if matches!(self.store.state(feed), State::Unreadable { .. }) {
                     info!("{} can be read again", feed.spec.resource);

@@ -102,6 +102,15 @@ impl Store {
         self.table(feed).state = state;
     }
 
+    /// Whether the feed has been read, and holds these records and no others.
+    pub fn is_exactly(&self, feed: Feed, records: &[(Key, Box<dyn Fragment>)]) -> bool {
+        self.tables.get(feed.spec.name).is_some_and(|Table { state, entries, .. }| {
+            let is_held =
+                |(key, new): &(Key, Box<dyn Fragment>)| entries.get(key).is_some_and(|old| old.record.same_as(&**new));
+            *state == State::Read && entries.len() == records.len() && records.iter().all(is_held)
+        })
+    }
+
     /// Replaces all that is known of a feed.
     pub fn reset(&mut self, feed: Feed, state: State, records: Vec<(Key, Box<dyn Fragment>)>) {
         let entries = records.into_iter().map(|(key, record)| (key, Entry { stamp: String::new(), record })).collect();
