@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::generate::Dice;
-use super::{CRDS, crd, is_within, items, listed, lost, replace};
+use super::{CRDS, chosen_plane, crd, is_within, items, listed, lost, predict, replace};
 use crate::support::{Plane, eventually};
 
 const CRDS_A_ROUND: u64 = 30;
@@ -148,11 +148,7 @@ impl Tally {
         std::thread::sleep(std::time::Duration::from_secs(5));
         cases.iter_mut().for_each(|case| case.store(plane));
 
-        let file = plane.path("new.json");
-        std::fs::write(&file, cases.iter().map(|case| case.new.to_string()).collect::<String>()).unwrap();
-        let report = plane.gate(&["crd-check", file.to_str().unwrap(), "-o", "json"]).json();
-        assert_eq!(report["errors"], json!([]));
-
+        let report = predict(plane, cases.iter().map(|case| &case.new));
         let refusals: Vec<Option<String>> = cases.iter().map(|case| replace(plane, &case.new)).collect();
         for (case, refusal) in cases.iter().zip(refusals) {
             let findings = || items(&report["findings"]).iter().filter(|finding| finding["crd"] == case.name());
@@ -193,6 +189,5 @@ fn compare(plane: &Plane) {
 
 #[test]
 fn predictions_agree_with_the_server() {
-    let plane = std::env::var("CRD_CHECK_SERVER").map_or_else(|_| Some(Plane::start()), |it| Plane::of_version(&it));
-    plane.iter().for_each(compare);
+    chosen_plane().iter().for_each(compare);
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{CRDS, crd, items, listed, replace};
+use super::{CRDS, crd, items, listed, predict, refusals, replace};
 use crate::support::{NOBODY, Plane, assert_contains, eventually, repo, run, tool};
 
 const BUNDLE: &str = "examples/crd-check/bundle";
@@ -76,6 +76,8 @@ fn an_older_operator_is_locked_out_on_1_18() {
         answer => Err(format!("{answer:?}")),
     });
     assert_contains(&refusal, r#"spec.volumeClaimTemplates.spec.dataSource in body must be of type object: "null""#);
+
+    refusals::compare_beta(&plane);
 }
 
 #[test]
@@ -137,6 +139,32 @@ fn olm_refuses_nulls_that_a_current_server_drops() {
     assert_eq!(update_status(&plane).0, 200);
 
     an_object_is_judged_in_each_version_that_writes_it(&plane);
+    the_status_subresource_comes_and_goes(&plane);
+}
+
+fn the_status_subresource_comes_and_goes(plane: &Plane) {
+    let with = crd("Gadget", json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true}));
+    let mut without = with.clone();
+    without["spec"]["versions"][0]["subresources"].take();
+    plane.apply(&without.to_string());
+    assert_eq!(predict(plane, [&with])["findings"], json!([]), "no version is in use yet");
+    let (gadgets, phase) =
+        ("/apis/example.com/v1/namespaces/default/gadgets", |name| json!({"status": {"phase": name}}));
+    let gadget = json!({"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": {"name": "g"}, "status": {"phase": "Old"}});
+    plane.send("POST", gadgets, &gadget);
+    let upgrade = |new: &Value, expected: [&str; 3], code: u16| {
+        let report = predict(plane, [new]);
+        let [finding] = items(&report["findings"]) else { panic!("{report}") };
+        assert_eq!([&report["verdict"], &finding["type"], &finding["severity"]], expected);
+        assert_eq!(replace(plane, new), None);
+        eventually(60, || match plane.request("PATCH", &format!("{gadgets}/g/status?dryRun=All"), &phase("New")) {
+            answer if answer.0 == code => Ok(()),
+            answer => Err(format!("{answer:?}")),
+        });
+        plane.send("PATCH", &format!("{gadgets}/g"), &phase("New"))["status"]["phase"].take()
+    };
+    assert_eq!(upgrade(&with, ["Safe", "FieldPruned", "warning"], 200), "Old");
+    assert_eq!(upgrade(&without, ["Blocked", "UpdateRejected", "blocking"], 404), "New");
 }
 
 fn an_object_is_judged_in_each_version_that_writes_it(plane: &Plane) {
@@ -152,9 +180,8 @@ fn an_object_is_judged_in_each_version_that_writes_it(plane: &Plane) {
         let widget = json!({"apiVersion": format!("example.com/{version}"), "kind": "Widget", "metadata": {"name": version}, "size": 9});
         plane.send("POST", &format!("/apis/example.com/{version}/namespaces/default/widgets"), &widget);
     }
-    let new = plane.path("widgets.json");
-    std::fs::write(&new, with_v2(sized(json!({"type": "integer", "maximum": 5}))).to_string()).unwrap();
-    let report = plane.gate(&["crd-check", new.to_str().unwrap(), "-o", "json"]).exits(0).json();
+    let report = predict(plane, [&with_v2(sized(json!({"type": "integer", "maximum": 5})))]);
+    assert_eq!(report["verdict"], "Safe");
     let found: Vec<_> = items(&report["findings"]).iter().map(|it| [&it["name"], &it["type"]]).collect();
     assert_eq!(found, [["v1", "OlmPreflight"], ["v2", "CreateRejected"]]);
 }

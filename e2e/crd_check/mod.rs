@@ -5,14 +5,13 @@ mod files;
 mod generate;
 mod live;
 mod real_upgrades;
+mod refusals;
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{Plane, eventually};
-
-const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+use crate::support::{CRDS, Plane, eventually};
 
 /// A namespaced CRD of the group `example.com`, whose only version is `v1`.
 fn crd(kind: &str, schema: Value) -> Value {
@@ -28,6 +27,20 @@ fn crd(kind: &str, schema: Value) -> Value {
             }],
         },
     })
+}
+
+/// The current server, or the minor in `CRD_CHECK_SERVER`.
+fn chosen_plane() -> Option<Plane> {
+    std::env::var("CRD_CHECK_SERVER").map_or_else(|_| Some(Plane::start()), |minor| Plane::of_version(&minor))
+}
+
+/// Runs `crd-check` on `crds` against the server.
+fn predict<'a>(plane: &Plane, crds: impl IntoIterator<Item = &'a Value>) -> Value {
+    let file = plane.path("new.json");
+    std::fs::write(&file, crds.into_iter().map(Value::to_string).collect::<String>()).unwrap();
+    let report = plane.gate(&["crd-check", file.to_str().unwrap(), "-o", "json"]).json();
+    assert_eq!(report["errors"], json!([]));
+    report
 }
 
 /// Replaces a CRD as OLM does. Returns the server's message if it refuses.

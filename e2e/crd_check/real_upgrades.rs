@@ -7,11 +7,16 @@ use serde_json::{Value, json};
 use super::{CRDS, is_within, items, listed, lost, replace, strings};
 use crate::support::{Plane, eventually, gate, real_data, run};
 
+/// The record has no status updates, so such a finding is put to a server instead.
+fn is_about_status(finding: &Value) -> bool {
+    finding["fields"][0].as_str().is_some_and(|field| field.ends_with("].subresources.status"))
+}
+
 /// `written` holds the fields that a write loses, beyond those recorded as gone on the next read.
 fn disagreement(upgrade: &Value, report: &Value, written: BTreeSet<String>) -> Option<&'static str> {
-    let findings = items(&report["findings"]);
-    let fields = |name: &str| listed(findings, &[name], "fields");
-    let has = |name: &str| findings.iter().any(|finding| finding["type"] == name);
+    let findings = || items(&report["findings"]).iter().filter(|finding| !is_about_status(finding));
+    let fields = |name: &str| listed(findings(), &[name], "fields");
+    let has = |name: &str| findings().any(|finding| finding["type"] == name);
     let refused = |request: &str| {
         let mut fields = strings(&upgrade[request]["fields"]);
         fields.remove("<nil>");
@@ -30,8 +35,8 @@ fn disagreement(upgrade: &Value, report: &Value, written: BTreeSet<String>) -> O
     checks.into_iter().find(|(_, agrees)| !agrees).map(|(what, _)| what)
 }
 
-/// Replays the upgrade, and labels the object.
-fn lost_by_writing(plane: &Plane, upgrade: &Value) -> BTreeSet<String> {
+/// Stores the object under the old CRD, replaces that, and hands `probe` the object's path and stored form.
+fn replay<T>(plane: &Plane, upgrade: &Value, mut probe: impl FnMut(&str, &Value) -> Result<T, String>) -> T {
     let (old, object) = (&upgrade["old"], &upgrade["object"]);
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let name = text(&plane.send("POST", CRDS, old)["metadata"]["name"]);
@@ -40,14 +45,26 @@ fn lost_by_writing(plane: &Plane, upgrade: &Value) -> BTreeSet<String> {
     let collection = format!("/apis/{}{scope}/{}", text(&object["apiVersion"]), text(&old["spec"]["names"]["plural"]));
     let stored = plane.send("POST", &collection, object);
     assert_eq!(replace(plane, &upgrade["new"]), None);
-    let (path, mut turn) = (format!("{collection}/{}", text(&object["metadata"]["name"])), 0);
-    let gone = eventually(30, || {
-        turn += 1;
-        let written = plane.send("PATCH", &path, &json!({"metadata": {"labels": {"turn": turn.to_string()}}}));
-        Some(lost(&stored, &written, "")).filter(|gone| !gone.is_empty()).ok_or("nothing is lost".to_owned())
-    });
+    let path = format!("{collection}/{}", text(&object["metadata"]["name"]));
+    let found = eventually(60, || probe(&path, &stored));
     plane.delete(&format!("{CRDS}/{name}"));
-    gone
+    found
+}
+
+fn lost_by_writing(plane: &Plane, upgrade: &Value) -> BTreeSet<String> {
+    let mut turn = 0;
+    replay(plane, upgrade, |path, stored| {
+        turn += 1;
+        let written = plane.send("PATCH", path, &json!({"metadata": {"labels": {"turn": turn.to_string()}}}));
+        Some(lost(stored, &written, "")).filter(|gone| !gone.is_empty()).ok_or("nothing is lost".to_owned())
+    })
+}
+
+fn await_status_answer(plane: &Plane, upgrade: &Value, code: u16) {
+    replay(plane, upgrade, |path, _| match plane.request("PATCH", &format!("{path}/status"), &json!({})) {
+        answer if answer.0 == code => Ok(()),
+        answer => Err(format!("{answer:?}")),
+    });
 }
 
 #[test]
@@ -65,6 +82,10 @@ fn every_recorded_answer_is_predicted() {
         // The record stops at the next read. Where the report says that a write loses more, a server is asked.
         let needs_write = report["findings"].to_string().contains("in which the object is stored");
         let written = if needs_write { lost_by_writing(&plane, &upgrade) } else { BTreeSet::new() };
+        for finding in items(&report["findings"]).iter().filter(|finding| is_about_status(finding)) {
+            println!("line {number}: {}", finding["message"]);
+            await_status_answer(&plane, &upgrade, if finding["type"] == "UpdateRejected" { 404 } else { 200 });
+        }
         if let Some(what) = disagreement(&upgrade, &report, written) {
             let messages: Vec<_> = items(&report["findings"]).iter().map(|finding| &finding["message"]).collect();
             disagreements.push(format!("line {number}, {}: {what}: {messages:?}", upgrade["package"]));

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::Upgrade;
-use super::definition::Crd;
+use super::definition::{Crd, Version};
 use super::effect::{Basis, Effect, Fix};
+use super::finding::{CrdFinding, CrdSummary, FindingType, Request};
 use super::ledger::{Ledger, Record};
 use super::refusal::{self, Objection};
-use super::report::{CrdFinding, CrdSummary, FindingType, Request};
 use super::server::Server;
-use super::skew::{self, Operator};
+use super::skew::{self, Cast};
 use crate::object::Key;
 use crate::report::{Outcome, Severity};
 use crate::text::{shell_word, some_of};
@@ -51,13 +50,7 @@ pub struct Assessment {
 }
 
 impl Assessment {
-    pub fn new(
-        upgrade: &Upgrade,
-        new: &Arc<Crd>,
-        installed: Installed,
-        operators: &[Operator],
-        server: Server,
-    ) -> Self {
+    pub fn new(new: &Arc<Crd>, installed: Installed, operators: Cast<'_>, server: Server) -> Self {
         let old = installed.crd.as_ref();
         let finding =
             |r#type, severity, message, remedy: &str| CrdFinding::new(r#type, severity, &new.name, message, remedy);
@@ -76,6 +69,7 @@ impl Assessment {
             (records, versions) = installed.objects.close(new, old);
             let gaps = [gap(new, old, installed.coverage, versions.is_empty()), conversion(new, old, &versions)];
             let unknown = |(message, remedy)| finding(FindingType::NotEvaluated, Severity::Warning, message, remedy);
+            general.extend(old.into_iter().flat_map(|old| status_changes(new, old, &versions)));
             general.extend(gaps.into_iter().flatten().map(unknown));
             general.extend(
                 answer.undecided.into_iter().map(|it| objection(FindingType::NotEvaluated, Severity::Warning, it)),
@@ -83,7 +77,7 @@ impl Assessment {
         }
 
         let severity = if old.is_some_and(|old| old.is_kept_by(new)) { Severity::Info } else { Severity::Warning };
-        for operator in skew::left_behind(new, operators, &upgrade.operators, upgrade.namespace.as_deref()) {
+        for operator in skew::left_behind(new, operators) {
             let (role, remedy) = match operator.owns(new) {
                 true => ("owns", "Upgrade it together with the CRD: what it writes may not fit the new schema."),
                 false => ("requires", "Check that its version works with the new CRD, or upgrade it too."),
@@ -102,7 +96,7 @@ impl Assessment {
             crd: Arc::clone(new),
             general,
             records,
-            is_olm: operators.iter().chain(&upgrade.operators).any(|operator| operator.owns(new)),
+            is_olm: operators.installed.iter().chain(operators.bundle).any(|operator| operator.owns(new)),
             is_installed: old.is_some(),
             is_unreadable: installed.coverage == Coverage::Unreadable,
             with_status: with_status.map(|version| version.name.clone()).collect(),
@@ -202,6 +196,37 @@ impl Assessment {
         };
         patches.into_iter().map(command).collect()
     }
+}
+
+/// The versions in use that gain or lose the status subresource, which moves where status is written.
+fn status_changes(new: &Crd, old: &Crd, used: &BTreeSet<String>) -> Vec<CrdFinding> {
+    let change = |(index, version): (usize, &Version)| {
+        let name = &version.name;
+        let is_changed = version.served && used.contains(name) && old.version(name)?.has_status != version.has_status;
+        let (r#type, severity, refused, what, remedy) = match version.has_status {
+            false => (
+                FindingType::UpdateRejected,
+                Severity::Blocking,
+                vec![Request::StatusUpdate],
+                "loses the status subresource, so every status update gets 404 Not Found",
+                "Unless every client of the new release writes status with the object, ask the operator's authors \
+                 to restore subresources.status.",
+            ),
+            true => (
+                FindingType::FieldPruned,
+                Severity::Warning,
+                Vec::new(),
+                "gains the status subresource, so a status that is written with the object is silently ignored",
+                "The stored status is kept. Upgrade every client that writes status together with the CRD.",
+            ),
+        };
+        is_changed.then(|| CrdFinding {
+            fields: vec![format!("spec.versions[{index}].subresources.status")],
+            refused,
+            ..CrdFinding::new(r#type, severity, &new.name, format!("{name} {what}"), remedy)
+        })
+    };
+    new.versions.iter().enumerate().filter_map(change).collect()
 }
 
 /// A dump cannot tell "there is none" from "it was left out".

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::path::Path;
 use super::schema::Schema;
+use super::settings::{self, Flaw};
 use crate::object::{Object, Resource};
 
 pub const CRDS: &Resource =
@@ -22,8 +23,10 @@ pub struct Crd {
     /// `spec.preserveUnknownFields`, which turns off pruning and the dropping of nulls.
     pub preserves_unknown: bool,
     pub has_webhook: bool,
-    /// Whether it carries the annotation that Kubernetes' own groups need.
-    pub is_approved: bool,
+    /// Whether the annotation that Kubernetes' own groups need is valid, if it is there.
+    pub is_approved: Option<bool>,
+    /// What a server would refuse in its names, subresources, columns and the like.
+    pub flaws: Vec<Flaw>,
     pub versions: Vec<Version>,
     pub stored_versions: Vec<String>,
 }
@@ -39,8 +42,6 @@ pub struct Version {
     pub has_status: bool,
     /// Where the scale subresource finds its counts of replicas.
     pub replicas: Vec<Path>,
-    /// The places of printer columns that lack a name, a known type or a path.
-    pub faulty_columns: Vec<usize>,
 }
 
 fn text(value: &Value) -> String {
@@ -80,7 +81,8 @@ impl Crd {
             scope: spec["scope"].as_str().unwrap_or(if is_beta { "Namespaced" } else { "" }).to_owned(),
             preserves_unknown: spec["preserveUnknownFields"].as_bool().unwrap_or(is_beta),
             has_webhook: spec["conversion"]["strategy"] == "Webhook",
-            is_approved: json["metadata"]["annotations"]["api-approved.kubernetes.io"].is_string(),
+            is_approved: settings::approval(&json),
+            flaws: settings::flaws(&json, is_beta, versions.iter().map(|version| &version.schema)),
             name,
             versions,
             stored_versions,
@@ -123,13 +125,6 @@ impl Version {
         let given = Some(&either("schema", "validation")["openAPIV3Schema"]).filter(|schema| !schema.is_null());
         let schema = given.cloned().unwrap_or_else(|| json!({"x-kubernetes-preserve-unknown-fields": true}));
         let replicas = ["specReplicasPath", "statusReplicasPath"].map(|key| subresources["scale"][key].as_str());
-        let is_faulty = |column: &Value| {
-            let path = column["jsonPath"].as_str().or(column["JSONPath"].as_str()).unwrap_or_default();
-            let is_typed =
-                ["boolean", "date", "integer", "number", "string"].iter().any(|&name| column["type"] == name);
-            text(&column["name"]).is_empty() || !is_typed || !path.starts_with('.')
-        };
-        let columns = list(either("additionalPrinterColumns", "additionalPrinterColumns")).iter().enumerate();
         Ok(Self {
             served: json["served"] == true,
             storage: json["storage"] == true,
@@ -137,7 +132,6 @@ impl Version {
             has_schema: given.is_some(),
             has_status: subresources["status"].is_object(),
             replicas: replicas.into_iter().flatten().map(|path| Path::of(path.split('.').skip(1))).collect(),
-            faulty_columns: columns.filter(|(_, column)| is_faulty(column)).map(|(index, _)| index).collect(),
             name,
         })
     }

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::cel;
 use super::definition::{Crd, Version};
+use super::finding::{FindingType, Request};
 use super::path::{Fault, Path, Step, Trail};
-use super::report::{FindingType, Request};
 use super::schema::{Change, Validation, Validator, coerce, embedded_faults, list_faults};
 use super::server::Server;
 

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::definition::Crd;
 use super::effect::{Basis, Effect, Trial};
+use super::finding::FindingType;
 use super::path::Path;
-use super::report::FindingType;
 use super::schema::normalise;
 use super::server::Server;
 use crate::object::{Key, Object};

@@ -7,12 +7,14 @@ mod assessment;
 mod cel;
 mod definition;
 mod effect;
+mod finding;
 mod ledger;
 mod path;
 mod refusal;
 mod report;
 mod schema;
 mod server;
+mod settings;
 mod skew;
 #[cfg(test)]
 mod tests;
@@ -23,12 +25,14 @@ use std::sync::Arc;
 pub use assessment::{Assessment, Coverage, Installed};
 pub use definition::{BETA_CRDS, CRDS, Crd};
 pub use effect::Effect;
+pub use finding::{CrdVerdict, FindingType, Request};
 pub use ledger::View;
-pub use report::{CrdReport, CrdVerdict, FindingType, Request};
+pub use report::CrdReport;
 pub use server::Server;
 pub use skew::Operator;
 
 use crate::report::ReadError;
+use skew::Cast;
 
 /// What is about to be installed.
 pub struct Upgrade {
@@ -74,7 +78,8 @@ impl Upgrade {
         operators.dedup_by(|a, b| a.key == b.key);
         // A v1beta1 file is not refused merely because nobody said that the server is old enough.
         let assumed = |crd: &Crd| server.unwrap_or(if crd.is_beta { Server::LAST_BETA } else { Server::NEWEST });
-        let assess = |(crd, installed)| Assessment::new(self, crd, installed, &operators, assumed(crd));
+        let cast = Cast { installed: &operators, bundle: &self.operators, namespace: self.namespace.as_deref() };
+        let assess = |(crd, installed)| Assessment::new(crd, installed, cast, assumed(crd));
         let assessments: Vec<Assessment> = self.crds.iter().zip(installed).map(assess).collect();
 
         // An object that is valid as it stands is valid on every server.

@@ -19,6 +19,24 @@ impl Path {
         Self(keys.into_iter().map(|key| Step::Key(key.to_owned())).collect())
     }
 
+    /// Reads `.a.b['c.d']`, as a CRD names a field.
+    pub fn parse(mut text: &str) -> Option<Self> {
+        let mut path = Self::default();
+        while !text.is_empty() {
+            let (key, rest) = match text.strip_prefix("['") {
+                Some(quoted) => quoted.split_once("']")?,
+                None => {
+                    let plain = text.strip_prefix('.')?;
+                    Some(plain.split_at(plain.find(['.', '[', ']']).unwrap_or(plain.len())))
+                        .filter(|it| !it.0.is_empty())?
+                }
+            };
+            path.0.push(Step::Key(key.replace(r"\'", "'").replace(r"\\", r"\")));
+            text = rest;
+        }
+        Some(path)
+    }
+
     pub fn get<'v>(&self, value: &'v Value) -> Option<&'v Value> {
         self.0.iter().try_fold(value, |value, step| match step {
             Step::Key(key) => value.get(key),

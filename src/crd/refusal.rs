@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::definition::{Crd, Version};
 use super::schema::{Review, formats, review};
 use super::server::Server;
+use super::settings::Flaw;
 
 /// A field of the CRD, and what is wrong with it.
 #[derive(Debug)]
@@ -40,6 +41,11 @@ pub fn answer(new: &Crd, old: Option<&Crd>, server: Server) -> Answer {
     let is_served = if new.is_beta { server.serves_v1beta1_crds() } else { server.serves_v1_crds() };
     answer.refuse_if(!is_served, "apiVersion", &format!("is not served by Kubernetes {server}"), CORRECT);
     shape(new, old, &mut answer);
+    // Only a check that came later than the installed CRD can find a flaw in it, and those let it stay.
+    let kept: HashSet<&Flaw> = old.iter().flat_map(|old| &old.flaws).collect();
+    for flaw in new.flaws.iter().filter(|flaw| flaw.since <= server && !kept.contains(flaw)) {
+        answer.refuse_if(old.is_some() || !flaw.is_for_updates, &flaw.field, flaw.why, CORRECT);
+    }
     if let Some(old) = old {
         for (field, was, is) in [("spec.scope", &old.scope, &new.scope), ("spec.names.kind", &old.kind, &new.kind)] {
             answer.refuse_if(was != is, field, &format!("cannot change from {was} to {is}"), RECREATE);
@@ -64,9 +70,9 @@ fn shape(new: &Crd, old: Option<&Crd>, answer: &mut Answer) {
     );
     refuse_if(!matches!(&*new.scope, "Cluster" | "Namespaced"), "spec.scope", "must be Cluster or Namespaced");
     let is_reserved = [".k8s.io", ".kubernetes.io"].iter().any(|domain| format!(".{}", new.group).ends_with(domain));
-    let needs_approval = is_reserved && !new.is_beta && old.is_none_or(|old| old.is_approved);
-    let why = "must have api-approved.kubernetes.io, in one of Kubernetes' own groups";
-    refuse_if(needs_approval && !new.is_approved, "metadata.annotations", why);
+    let needs_approval = is_reserved && !new.is_beta && old.is_none_or(|old| old.is_approved != new.is_approved);
+    let why = "must have a URL or \"unapproved\" in api-approved.kubernetes.io, in one of Kubernetes' own groups";
+    refuse_if(needs_approval && new.is_approved != Some(true), "metadata.annotations", why);
 
     let storages = new.versions.iter().filter(|version| version.storage).count();
     refuse_if(storages != 1, "spec.versions", "must have exactly one storage version");
@@ -78,10 +84,6 @@ fn shape(new: &Crd, old: Option<&Crd>, answer: &mut Answer) {
         refuse_if(!formats::is_rfc1035_label(&version.name), &field("name"), "must be a DNS label");
         let needs_schema = needs_schemas || (version.served && !new.preserves_unknown);
         refuse_if(needs_schema && !version.has_schema, &field("schema.openAPIV3Schema"), "is required");
-        for column in &version.faulty_columns {
-            let field = field(&format!("additionalPrinterColumns[{column}]"));
-            refuse_if(true, &field, "needs a name, a known type and a path that starts with a dot");
-        }
     }
 
     let field = "spec.preserveUnknownFields";

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A Kubernetes 1.x server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Server(pub u32);
 
 impl Server {
@@ -30,6 +30,26 @@ impl Server {
 
     pub fn runs_rules(self) -> bool {
         self.0 >= 25
+    }
+
+    /// Whether a rule has a `messageExpression`.
+    pub fn computes_messages(self) -> bool {
+        self.0 >= 27
+    }
+
+    /// Whether the estimate of a rule's cost takes a string to be no longer than its `enum` allows.
+    pub fn bounds_enums(self) -> bool {
+        self.0 >= 29
+    }
+
+    /// Whether that estimate heeds the `maxLength` of an int-or-string.
+    pub fn bounds_int_or_string(self) -> bool {
+        self.0 >= 34
+    }
+
+    /// Whether that estimate knows how large the members of a list are that a rule builds.
+    pub fn traces_member_sizes(self) -> bool {
+        self.0 >= 33
     }
 
     /// Whether a rule has a `fieldPath` and a `reason`.

@@ -66,14 +66,18 @@ impl Operator {
     }
 }
 
-/// `bundle` holds the operators that come with the new CRDs, and `namespace` is where the upgrade
-/// happens, if the user said so. Where it cannot be told which owner is upgraded, all are named.
-pub fn left_behind<'a>(
-    crd: &Crd,
-    installed: &'a [Operator],
-    bundle: &[Operator],
-    namespace: Option<&str>,
-) -> Vec<&'a Operator> {
+/// The operators that have a part in an upgrade.
+#[derive(Clone, Copy)]
+pub struct Cast<'a> {
+    pub installed: &'a [Operator],
+    /// Those that come with the new CRDs.
+    pub bundle: &'a [Operator],
+    /// Where the upgrade happens, if the user said so.
+    pub namespace: Option<&'a str>,
+}
+
+/// Where it cannot be told which owner is upgraded, all are named.
+pub fn left_behind<'a>(crd: &Crd, Cast { installed, bundle, namespace }: Cast<'a>) -> Vec<&'a Operator> {
     let new = bundle.iter().find(|operator| operator.owns(crd));
     let is_current = |operator: &&Operator| {
         new.is_some_and(|new| operator.is_release_of(new) && new.version.is_some() && operator.version >= new.version)

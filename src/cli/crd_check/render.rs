@@ -64,6 +64,9 @@ fn headline(report: &CrdReport) -> String {
     };
     let general = || report.findings.iter().flat_map(|it| &it.general);
     match (report.verdict, objects_with(Severity::Blocking)) {
+        (CrdVerdict::Blocked, 0) if general().all(|it| it.r#type != FindingType::CrdRejected) => {
+            format!("Blocked: the new CRDs would stop status updates{server}")
+        }
         (CrdVerdict::Blocked, 0) => format!("Blocked: the new CRDs cannot be installed{server}"),
         (CrdVerdict::Blocked, harmed) => format!("Blocked: the new CRDs would harm {harmed} of {total}{server}"),
         (CrdVerdict::Unknown, _) => format!("Unknown: not everything could be checked{server}"),

@@ -1,196 +1,78 @@
 //! Whether the server accepts a rule when its CRD is written.
-//!
-//! This follows the server's type checker and cost estimate as far as the schema's types reach.
-//! Beyond that it assumes the best, so a refusal found here is a real one.
 
-use kube_cel::cel::IdedExpr;
-use kube_cel::cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators as op};
-
-use super::cost::{MAX_RULE_COST, Site};
-use super::types::{Kind, Typed, has_type, signature};
-use super::{Rule, library};
-use crate::crd::path::Trail;
+use super::Rule;
+use super::cost::{self, MAX_RULE_COST, Site};
+use super::infer::infer;
+use super::program::{Objection, Program};
+use super::types::Type;
 use crate::crd::schema::Schema;
 use crate::crd::server::Server;
+use crate::text::brief;
 
 const REASONS: [&str; 4] = ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Objection {
-    #[error("{0}")]
-    Refused(String),
-    #[error("{0}")]
-    Unsupported(String),
-}
+/// Returns what the server estimates the rule to cost on one object, or the key at fault.
+pub fn check(rule: &Rule, schema: &Schema, site: Site, server: Server) -> Result<u64, (&'static str, Objection)> {
+    let refuse = |key, why: &str| Err((key, Objection::Refused(why.to_owned())));
+    let about = |key, source: &str, objection| {
+        let described = |why| format!("`{}` {why}", brief(source, 120));
+        match objection {
+            Objection::Refused(why) => (key, Objection::Refused(described(why))),
+            Objection::Unsupported(why) => (key, Objection::Unsupported(described(why))),
+        }
+    };
+    if let Some((key, why)) = flaw(rule, schema, server) {
+        return refuse(key, why);
+    }
+    let Some(own) = Type::of(schema) else {
+        return refuse("rule", "is on a value that the schema does not give a type");
+    };
+    let old = if rule.has_optional_old_self(server) { own.clone().optional() } else { own.clone() };
+    let compile = |program: &Program, wanted: &str, times: u64| {
+        let (result, cost) = infer(&program.expression, schema, [own.clone(), old.clone()], server)?;
+        let cost = cost.saturating_mul(times);
+        if result.name() != wanted {
+            Err(Objection::Refused(format!("gives {}, not {wanted}", result.name())))
+        } else if cost > MAX_RULE_COST {
+            Err(cost::objection(cost, server))
+        } else {
+            Ok(cost)
+        }
+    };
 
-/// Returns the least that the server estimates the rule to cost on one object.
-pub fn check(rule: &Rule, schema: &Schema, site: Site, server: Server) -> Result<u64, Objection> {
-    let described = |objection: Objection| match objection {
-        Objection::Refused(why) => Objection::Refused(format!("{} {why}", rule.quoted())),
-        Objection::Unsupported(why) => Objection::Unsupported(format!("{} {why}", rule.quoted())),
-    };
-    let program = rule.program().map_err(|objection| described(objection.clone()))?;
-    let old = if rule.optional_old_self == Some(true) { Typed::default() } else { Typed::of(schema) };
-    let mut checker = Checker {
-        server,
-        scope: vec![("self", Typed::of(schema)), ("oldSelf", old)],
-        cost: 0,
-        own_size: Typed::of(schema).size,
-    };
-    let result = checker.infer(&program.expression).map_err(described)?;
-    let cost = checker.cost.saturating_mul(site.occurrences(schema));
-    let why = if !has_type(schema) {
-        "is on a value that the schema does not give a type"
-    } else if !result.is(&[Kind::Bool]) {
-        "does not give a boolean"
-    } else if program.is_transition && !site.has_old_self {
-        "uses oldSelf inside a list that is not of type map"
-    } else if cost > MAX_RULE_COST {
-        "is too costly for the server without maxItems, maxProperties or maxLength on what it reads"
-    } else if server.places_rule_failures() && schema.at(&rule.blame(&Trail::Root)).is_none() {
-        "has a fieldPath that the schema does not name"
-    } else if server.places_rule_failures() && rule.reason.as_deref().is_some_and(|it| !REASONS.contains(&it)) {
-        "has a reason that the server does not know"
-    } else {
+    let in_rule = |objection| about("rule", &rule.rule, objection);
+    let program = rule.program().map_err(|objection| in_rule(objection.clone()))?;
+    if program.is_transition && !site.has_old_self {
+        return Err(in_rule(Objection::Refused("uses oldSelf inside a list that is not of type map".to_owned())));
+    }
+    if !program.is_transition && rule.optional_old_self.is_some() && server.ratchets() {
+        return refuse("optionalOldSelf", "must not be set on a rule that does not use oldSelf");
+    }
+    let cost = compile(program, "bool", site.occurrences(schema)).map_err(in_rule)?;
+    let Some(source) = rule.message_expression.as_deref().filter(|it| !it.is_empty() && server.computes_messages())
+    else {
         return Ok(cost);
     };
-    Err(described(Objection::Refused(why.to_owned())))
+    let message = Program::parse(source).and_then(|program| compile(&program, "string", 1));
+    Ok(cost + message.map_err(|objection| about("messageExpression", source, objection))?)
 }
 
-fn refuse<T>(why: String) -> Result<T, Objection> {
-    Err(Objection::Refused(why))
-}
-
-struct Checker<'a> {
-    server: Server,
-    scope: Vec<(&'a str, Typed<'a>)>,
-    cost: u64,
-    own_size: u64,
-}
-
-impl<'a> Checker<'a> {
-    fn spend(&mut self, cost: u64) {
-        self.cost = self.cost.saturating_add(cost);
-    }
-
-    /// An expression's type and cost, leaving the cost for the caller to spend.
-    fn apart(&mut self, expression: &'a IdedExpr) -> Result<(Typed<'a>, u64), Objection> {
-        let before = std::mem::take(&mut self.cost);
-        let typed = self.infer(expression)?;
-        Ok((typed, std::mem::replace(&mut self.cost, before)))
-    }
-
-    fn infer(&mut self, expression: &'a IdedExpr) -> Result<Typed<'a>, Objection> {
-        Ok(match &expression.expr {
-            Expr::Literal(LiteralValue::Boolean(_)) => Typed::new(Kind::Bool),
-            Expr::Literal(LiteralValue::Int(_)) => Typed::new(Kind::Int),
-            Expr::Literal(LiteralValue::Double(_)) => Typed::new(Kind::Double),
-            Expr::Literal(LiteralValue::String(text)) => {
-                Typed::new(Kind::Text).sized(text.inner().chars().count() as u64)
-            }
-            Expr::Ident(name) => {
-                self.spend(1);
-                match self.scope.iter().rfind(|(bound, _)| bound == name) {
-                    Some(&(_, typed)) => typed,
-                    // The server takes the name of a type to be as large as `self`.
-                    None if library::type_named(name).is_some() || name == "google" => {
-                        Typed::default().sized(self.own_size)
-                    }
-                    None => return refuse(format!("names {name}, which is not declared")),
-                }
-            }
-            Expr::Select(select) => {
-                let operand = self.infer(&select.operand)?;
-                let field = select_field(operand, &select.field)?;
-                self.spend(u64::from(!select.test && operand.kind != Kind::Any));
-                if select.test { Typed::new(Kind::Bool) } else { field }
-            }
-            Expr::List(list) => {
-                let kinds = list.elements.iter().map(|element| Ok(self.infer(element)?.kind));
-                let kinds: Vec<Kind> = kinds.collect::<Result<_, _>>()?;
-                let items = kinds.into_iter().reduce(|a, b| if a == b { a } else { Kind::Any }).unwrap_or_default();
-                self.spend(10);
-                Typed { items, ..Typed::new(Kind::List).sized(list.elements.len() as u64) }
-            }
-            Expr::Map(map) => {
-                for entry in &map.entries {
-                    if let EntryExpr::MapEntry(entry) = &entry.expr {
-                        self.infer(&entry.key).and_then(|_| self.infer(&entry.value))?;
-                    }
-                }
-                Typed::new(Kind::Map)
-            }
-            Expr::Comprehension(fold) => self.fold(fold)?,
-            Expr::Call(call) => self.call(call)?,
-            _ => Typed::default(),
-        })
-    }
-
-    fn fold(&mut self, fold: &'a ComprehensionExpr) -> Result<Typed<'a>, Objection> {
-        let range = self.infer(&fold.iter_range)?;
-        if !range.is(&[Kind::List, Kind::Map]) {
-            return refuse("loops over what is neither a list nor a map".to_owned());
-        }
-        let member =
-            if range.kind == Kind::Map && range.schema.is_some() { Typed::new(Kind::Text) } else { range.member() };
-        let (depth, start) = (self.scope.len(), self.infer(&fold.accu_init)?);
-        self.scope.extend([(fold.accu_var.as_str(), Typed::new(start.kind)), (fold.iter_var.as_str(), member)]);
-        let turn = self.apart(&fold.loop_cond)?.1.saturating_add(self.apart(&fold.loop_step)?.1);
-        self.spend(turn.saturating_mul(range.size));
-        let result = self.infer(&fold.result);
-        self.scope.truncate(depth);
-        result.map(|result| if result.kind == Kind::List { result.sized(range.size) } else { result })
-    }
-
-    fn call(&mut self, call: &'a CallExpr) -> Result<Typed<'a>, Objection> {
-        let (name, target) = library::resolve(call);
-        let returns = match library::function(&name) {
-            Some((since, _)) if self.server < since => {
-                let what =
-                    if library::is_operator(&name) { "optional selection".to_owned() } else { format!("{name}()") };
-                return refuse(format!("uses {what} in a way that needs Kubernetes {since}"));
-            }
-            Some((_, kind)) => kind,
-            None if library::is_operator(&name) => Kind::Any,
-            None => return Err(Objection::Unsupported(format!("uses {name}(), which is not known here"))),
-        };
-        if let (op::CONDITIONAL, [test, yes, no]) = (&*name, call.args.as_slice()) {
-            let ((yes, yes_cost), (no, no_cost)) = (self.apart(yes)?, self.apart(no)?);
-            self.spend(yes_cost.max(no_cost));
-            self.infer(test)?;
-            return Ok(if yes.kind == no.kind { Typed::new(yes.kind) } else { Typed::default() });
-        }
-
-        let mut args = target.map(|target| self.infer(target)).into_iter().collect::<Result<Vec<_>, _>>()?;
-        match call.args.split_last() {
-            Some((body, names)) if library::binds_names(&name) => {
-                let (depth, turns) = (self.scope.len(), args.first().map_or(0, |range| range.size));
-                for name in names {
-                    if let Expr::Ident(name) = &name.expr {
-                        self.scope.push((name, Typed::default()));
-                    }
-                }
-                let turn = self.apart(body)?.1;
-                self.scope.truncate(depth);
-                self.spend(turn.saturating_add(1).saturating_mul(turns));
-            }
-            _ => args.extend(call.args.iter().map(|arg| self.infer(arg)).collect::<Result<Vec<_>, _>>()?),
-        }
-        if let (op::OPT_SELECT, Some(&operand), Some(Expr::Literal(LiteralValue::String(field)))) =
-            (&*name, args.first(), call.args.last().map(|last| &last.expr))
-        {
-            select_field(operand, field.inner())?;
-        }
-        let Some((typed, cost)) = signature(&name, &args, returns) else {
-            return refuse(format!("applies {} to values of the wrong type", name.trim_matches(['_', '@'])));
-        };
-        self.spend(cost);
-        Ok(typed)
-    }
-}
-
-fn select_field<'s>(operand: Typed<'s>, name: &str) -> Result<Typed<'s>, Objection> {
-    operand
-        .field(name)
-        .map_or_else(|| refuse(format!("reads the field {name}, which the schema does not give a type")), Ok)
+/// What is wrong with a rule before anything is compiled.
+fn flaw(rule: &Rule, schema: &Schema, server: Server) -> Option<(&'static str, &'static str)> {
+    let is_blank = |text: &Option<String>| text.as_ref().is_some_and(|it| !it.is_empty() && it.trim().is_empty());
+    let has_lines = |text: &str| text.trim().contains(['\n', '\r']);
+    let [message, path] = [&rule.message, &rule.field_path].map(|text| text.as_deref().unwrap_or_default());
+    let is_placed = server.places_rule_failures();
+    let is_misplaced = is_placed && schema.named_by(path).is_none();
+    let is_unreasoned = is_placed && rule.reason.as_deref().is_some_and(|it| !REASONS.contains(&it));
+    let flaws = [
+        (rule.rule.trim().is_empty(), "rule", "is required"),
+        (is_blank(&rule.message), "message", "must not be blank"),
+        (has_lines(message), "message", "must not have line breaks"),
+        (has_lines(&rule.rule) && message.is_empty(), "message", "is required for a rule that has line breaks"),
+        (is_blank(&rule.message_expression) && server.computes_messages(), "messageExpression", "must not be blank"),
+        (is_misplaced, "fieldPath", "must be the path of a field that the schema names, such as .a.b or ['a']"),
+        (is_unreasoned, "reason", "is not one that the server knows"),
+    ];
+    flaws.into_iter().find_map(|(is_wrong, key, why)| is_wrong.then_some((key, why)))
 }

@@ -1,8 +1,16 @@
-//! The sizes from which the server estimates a rule's cost. What a schema does not bound is taken
-//! to fill a whole request.
+//! The server's estimate of what a rule can cost, and the sizes that it rests on. What a schema
+//! does not bound is taken to fill a whole request, and what the estimate cannot trace to the
+//! schema to have no bound at all.
 
+use kube_cel::cel::common::ast::{LiteralValue, operators as op};
+
+use super::program::Objection;
+use super::types::{BOOL, INT, STRING, Type};
+use super::value::{field_schema, unescaped};
 use crate::crd::schema::Schema;
+use crate::crd::server::Server;
 
+const UNBOUNDED: u64 = u64::MAX;
 pub const MAX_RULE_COST: u64 = 10_000_000;
 pub const MAX_SCHEMA_COST: u64 = 100_000_000;
 const MAX_REQUEST: u64 = 3 << 20;
@@ -33,16 +41,211 @@ fn bound(most: Option<i64>) -> Option<u64> {
     most.map(|most| u64::try_from(most).unwrap_or(0))
 }
 
+/// Why a rule of this cost is too much.
+pub fn objection(cost: u64, server: Server) -> Objection {
+    let untraced =
+        "works on a value whose size the server cannot estimate, such as the result of string() or orValue()";
+    match cost > UNBOUNDED >> 8 {
+        // Which sizes can be traced changes from one release of CEL to the next.
+        true if server > Server::NEWEST => Objection::Unsupported(format!("may be too costly: it {untraced}")),
+        true => Objection::Refused(format!("is too costly: it {untraced}")),
+        false => Objection::Refused(
+            "is too costly for the server without maxItems, maxProperties or maxLength on what it reads".to_owned(),
+        ),
+    }
+}
+
+/// Where the estimate looks up a value's size.
+#[derive(Clone, Copy)]
+pub enum Place<'s> {
+    /// The value is computed. The server takes its fields and members to be as large as `self`.
+    Computed,
+    At(&'s Schema),
+    /// A key of a map, which the server takes to be empty.
+    Key,
+    Lost,
+}
+
+impl<'s> Place<'s> {
+    fn below(self, root: &'s Schema, step: impl FnOnce(&'s Schema) -> Option<Self>) -> Self {
+        match self {
+            Self::Computed => Self::At(root),
+            Self::At(schema) => step(schema).unwrap_or(Self::Lost),
+            Self::Key | Self::Lost => Self::Lost,
+        }
+    }
+
+    pub fn field(self, name: &str, root: &'s Schema) -> Self {
+        self.below(root, |it| field_schema(it, &unescaped(name)).filter(|_| it.values.is_none()).map(Self::At))
+    }
+
+    pub fn members(self, root: &'s Schema) -> Self {
+        self.below(root, |it| it.items.as_deref().or(it.values.as_deref()).map(Self::At))
+    }
+
+    pub fn keys(self, root: &'s Schema) -> Self {
+        self.below(root, |it| it.values.as_ref().map(|_| Self::Key))
+    }
+}
+
+/// What the server knows of a value before the rule runs.
+#[derive(Clone)]
+pub struct Operand<'s> {
+    pub r#type: Type<'s>,
+    /// The most bytes, items or entries.
+    pub size: u64,
+    pub place: Place<'s>,
+    /// The size of the largest member, where the rule builds the list or map.
+    pub member_size: Option<u64>,
+    pub literal: Option<&'s LiteralValue>,
+    /// The type of each item of a list that the rule spells out.
+    pub elements: Option<std::rc::Rc<[Type<'s>]>>,
+}
+
+impl<'s> Operand<'s> {
+    pub fn new(r#type: Type<'s>) -> Self {
+        let size = if r#type.is_scalar() { 1 } else { UNBOUNDED };
+        Self { r#type, size, place: Place::Computed, member_size: None, literal: None, elements: None }
+    }
+
+    pub fn at(r#type: Type<'s>, place: Place<'s>, server: Server) -> Self {
+        let operand = Self { place, ..Self::new(r#type) };
+        match place {
+            Place::At(schema) => Self { size: max_size(schema, server), ..operand },
+            Place::Key => Self { size: 0, ..operand },
+            Place::Computed | Place::Lost => operand,
+        }
+    }
+
+    pub fn holding(r#type: Type<'s>, members: &[Self]) -> Self {
+        let member_size = Some(members.iter().map(|member| member.size).max().unwrap_or(0));
+        Self { size: members.len() as u64, member_size, ..Self::new(r#type) }
+    }
+
+    pub fn literal(literal: &'s LiteralValue) -> Self {
+        let (r#type, size) = match literal {
+            LiteralValue::Boolean(_) => (BOOL, 1),
+            LiteralValue::Bytes(bytes) => (Type::Named("bytes"), bytes.inner().len()),
+            LiteralValue::Double(_) => (Type::Named("double"), 1),
+            LiteralValue::Int(_) => (INT, 1),
+            LiteralValue::Null => (Type::Named("null"), 1),
+            LiteralValue::String(text) => (STRING, text.inner().chars().count()),
+            LiteralValue::UInt(_) => (Type::Named("uint"), 1),
+        };
+        Self { size: size as u64, literal: Some(literal), ..Self::new(r#type) }
+    }
+
+    pub fn text(&self) -> Option<&'s str> {
+        if let Some(LiteralValue::String(text)) = self.literal { Some(text.inner()) } else { None }
+    }
+
+    /// The size of a list's items, as Kubernetes' own functions estimate it.
+    fn item_size(&self, server: Server) -> u64 {
+        let Place::At(Schema { items: Some(items), .. }) = self.place else { return UNBOUNDED };
+        max_size(items, server)
+    }
+}
+
+/// A call's result, and its cost without that of its arguments.
+pub fn call<'s>(
+    name: &str,
+    is_method: bool,
+    args: &[Operand<'s>],
+    r#type: Type<'s>,
+    root: &'s Schema,
+    server: Server,
+) -> (Operand<'s>, u64) {
+    let (sum, times, scan) = (u64::saturating_add, u64::saturating_mul, |size: u64| size.div_ceil(10));
+    let are_texts = args.iter().all(|arg| arg.r#type.may_be("string bytes"));
+    let mut result = Operand::new(r#type);
+    let (cost, size) = match (name, args) {
+        (op::LOGICAL_AND | op::LOGICAL_OR, _) => (0, None),
+        (op::CONDITIONAL, [_, a, b]) => (0, Some(a.size.max(b.size))),
+        (op::EQUALS, [a, _]) if matches!(a.r#type.name(), "cidr" | "format" | "ip" | "quantity" | "semver" | "url") => {
+            (1, None)
+        }
+        (op::EQUALS | op::NOT_EQUALS, [a, b]) => (scan(a.size.min(b.size)), None),
+        (op::LESS | op::LESS_EQUALS | op::GREATER | op::GREATER_EQUALS, [a, b]) if are_texts => {
+            (scan(a.size.min(b.size)), None)
+        }
+        (op::ADD, [a, b]) if are_texts => (scan(sum(a.size, b.size)), Some(sum(a.size, b.size))),
+        (op::ADD, [a, b]) if result.r#type.may_be("list") => (1, Some(sum(a.size, b.size))),
+        (op::IN, [_, list]) if list.r#type.may_be("list") => (list.size, None),
+        (op::INDEX, [within, _]) if within.r#type.may_be("list map") => {
+            result = Operand::at(result.r#type, within.place.members(root), server);
+            (1, within.member_size.filter(|_| server.traces_member_sizes()))
+        }
+        ("dyn", [value]) if server.traces_member_sizes() => (1, Some(value.size)),
+        ("bytes", [text]) if text.r#type.may_be("string") => (scan(text.size), Some(times(text.size, 4))),
+        ("string", [bytes]) if bytes.r#type.may_be("bytes") => (scan(bytes.size), Some(bytes.size)),
+        ("strings.quote", [text]) => (scan(text.size), Some(sum(times(text.size, 2), 2))),
+        ("startsWith" | "endsWith", [_, part]) => (scan(part.size), None),
+        ("contains", [text, part]) => (times(scan(text.size), scan(part.size)), None),
+        ("matches" | "find" | "findAll", [text, pattern, ..]) if is_method => {
+            (times(scan(sum(text.size, 1)), pattern.size.div_ceil(4)), (name != "matches").then_some(text.size))
+        }
+        ("lowerAscii" | "upperAscii" | "trim" | "substring" | "url", [text, ..]) => (scan(text.size), Some(text.size)),
+        ("split", [text, _, Operand { literal: Some(LiteralValue::Int(most)), .. }]) => {
+            (text.size.div_ceil(5), Some(most.inner().cast_unsigned()))
+        }
+        ("split", [text, ..]) => (text.size.div_ceil(5), Some(text.size)),
+        ("replace", [text, from, to, ..]) => {
+            let size = match from.literal.map_or(0, |_| from.size) {
+                0 => sum(times(sum(text.size, 1), to.size), text.size),
+                least if to.size <= least => text.size,
+                least => times(text.size.div_ceil(least), to.size),
+            };
+            (text.size.div_ceil(5), Some(size))
+        }
+        ("join", [list, glue @ ..]) => {
+            let glue = times(glue.first().map_or(0, |glue| glue.size), list.size.saturating_sub(1));
+            let size = sum(times(list.size, list.item_size(server)), glue);
+            (scan(size), Some(size))
+        }
+        ("isSorted" | "sum" | "min" | "max" | "indexOf" | "lastIndexOf", [list, ..]) => match &list.r#type {
+            Type::List(item) if matches!(item.name(), "string" | "bytes") => {
+                (times(list.size, scan(list.item_size(server)) + 1), None)
+            }
+            Type::List(_) => (list.size, None),
+            _ => (scan(list.size), None),
+        },
+        ("ip", _) if is_method => (1, None),
+        (
+            "cidr" | "format" | "ip" | "isCIDR" | "isIP" | "isQuantity" | "isSemver" | "quantity" | "semver",
+            [text, ..],
+        ) => (scan(text.size), None),
+        ("ip.isCanonical", [text]) => (text.size.div_ceil(5), None),
+        ("containsCIDR" | "containsIP", [_, other]) => {
+            let parsing = if other.r#type.may_be("string") { scan(other.size) } else { 0 };
+            (parsing + if name == "containsIP" { 4 } else { 7 }, None)
+        }
+        ("validate", [_, text]) => (times(scan(text.size), 32), None),
+        ("sets.contains" | "sets.intersects", [a, b]) => (sum(times(a.size, b.size), 1), None),
+        ("sets.equivalent", [a, b]) => (sum(times(times(a.size, b.size), 2), 1), None),
+        ("distinct" | "sort", [list]) => (times(times(list.size, list.size), 2), Some(list.size)),
+        ("flatten" | "reverse" | "slice", [list, ..]) => (list.size, Some(list.size)),
+        _ => (1, None),
+    };
+    if let (op::ADD | op::CONDITIONAL, [.., a, b]) = (name, args) {
+        result.member_size = a.member_size.zip(b.member_size).map(|(a, b)| a.max(b));
+    }
+    (Operand { size: size.unwrap_or(result.size), ..result }, cost)
+}
+
 /// The most bytes of a string, items of a list or entries of a map.
-pub fn max_size(schema: &Schema) -> u64 {
+fn max_size(schema: &Schema, server: Server) -> u64 {
     let room = MAX_REQUEST - 2;
-    match (schema.r#type.as_str(), &schema.items, &schema.values) {
-        ("array", Some(items), _) => bound(schema.max_items).unwrap_or_else(|| room / (min_bytes(items) + 1)),
-        ("object", _, Some(values)) => bound(schema.max_properties).unwrap_or_else(|| room / (min_bytes(values) + 6)),
-        ("string", ..) if matches!(&*schema.format, "date" | "date-time" | "duration") => 12,
-        (kind, ..) if kind == "string" || schema.int_or_string => {
+    let length = bound(schema.max_length).map(|length| length.saturating_mul(4));
+    match (schema.r#type.as_str(), schema.format.as_str(), &schema.items, &schema.values) {
+        _ if schema.int_or_string => length.filter(|_| server.bounds_int_or_string()).unwrap_or(room),
+        ("array", _, Some(items), _) => bound(schema.max_items).unwrap_or_else(|| room / (min_bytes(items) + 1)),
+        ("object", .., Some(values)) => bound(schema.max_properties).unwrap_or_else(|| room / (min_bytes(values) + 6)),
+        ("string", "date", ..) => 12,
+        ("string", "date-time" | "duration", ..) => 32,
+        ("string", "byte", ..) => bound(schema.max_length).unwrap_or(room),
+        ("string", ..) => {
             let longest = schema.r#enum.iter().filter_map(|choice| choice.as_str()).map(|text| text.len() as u64).max();
-            bound(schema.max_length).map(|length| length.saturating_mul(4)).or(longest).unwrap_or(room)
+            length.or(longest.filter(|_| server.bounds_enums())).unwrap_or(room)
         }
         _ => 0,
     }
@@ -51,16 +254,16 @@ pub fn max_size(schema: &Schema) -> u64 {
 /// The length of the shortest valid JSON.
 fn min_bytes(schema: &Schema) -> u64 {
     match (schema.r#type.as_str(), schema.format.as_str()) {
+        _ if schema.int_or_string => 1,
         ("string", "duration") => 3,
         ("string", "date") => 12,
         ("string", "date-time") => 21,
         ("string" | "array", _) => 2,
         ("boolean", _) => 4,
         ("object", _) => {
-            let needed = schema
-                .properties
-                .iter()
-                .filter(|(key, field)| schema.required.contains(key) && field.default.is_none());
+            let needed = schema.properties.iter().filter(|(key, field)| {
+                schema.required.contains(key) && field.default.is_none() && Type::of(field).is_some()
+            });
             2 + needed.map(|(key, field)| key.len() as u64 + min_bytes(field) + 4).sum::<u64>()
         }
         _ => 1,

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use kube_cel::cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators as op};
 use kube_cel::cel::{IdedExpr, Value as Plain};
 
-use super::library;
 use super::program::Program;
 use super::value::{Res, Stop, Val, error, no_overload};
+use super::{library, signatures};
 use crate::crd::server::Server;
 
 /// The server stops a rule at a cost of a million, which it counts in about as many steps.
@@ -152,9 +152,7 @@ impl<'a> Evaluator<'a> {
                 let range = self.eval(target)?;
                 self.quantify(&name, &range, [key, value], test)
             }
-            _ if !library::is_operator(&name) && library::function(&name).is_none() => {
-                unsupported(&format!("{name}()"))
-            }
+            _ if !library::is_operator(&name) && !signatures::is_known(&name) => unsupported(&format!("{name}()")),
             _ => {
                 let mut args = target.map(|target| self.eval(target)).into_iter().collect::<Result<Vec<_>, _>>()?;
                 args.extend(self.each(&call.args)?);

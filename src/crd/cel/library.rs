@@ -1,4 +1,4 @@
-//! The functions that a rule may call, and the bridge to the crates that implement most of them.
+//! The bridge to the crates that implement most of the functions that a rule may call.
 
 use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,57 +9,9 @@ use kube_cel::cel::common::ast::{CallExpr, Expr};
 use kube_cel::cel::objects::{Key, OptionalValue};
 use kube_cel::cel::{Context, ExecutionError, IdedExpr, Value as Plain};
 
-use super::types::Kind;
+use super::signatures;
 use super::value::{Res, Stop, Val, error, no_overload};
 use crate::crd::schema::formats;
-use crate::crd::server::Server;
-
-/// By the first minor in which a new rule may call them, and by what they return. That is one
-/// release after a library arrives, so that the server can be rolled back.
-const FUNCTIONS: &[(u32, Kind, &str)] = &[
-    (25, Kind::Bool, "contains endsWith isSorted isURL matches startsWith"),
-    (25, Kind::Int, "indexOf int lastIndexOf size"),
-    (25, Kind::Int, "getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear getMonth"),
-    (25, Kind::Int, "getHours getMilliseconds getMinutes getSeconds"),
-    (25, Kind::Double, "double"),
-    (25, Kind::Text, "charAt find join lowerAscii replace string substring trim upperAscii"),
-    (25, Kind::Text, "getEscapedPath getHost getHostname getPort getScheme"),
-    (25, Kind::Bytes, "bytes"),
-    (25, Kind::Duration, "duration"),
-    (25, Kind::Time, "timestamp"),
-    (25, Kind::List, "findAll split"),
-    (25, Kind::Any, "dyn getQuery max min sum type uint url"),
-    (29, Kind::Bool, "hasValue isGreaterThan isInteger isLessThan isQuantity"),
-    (29, Kind::Any, "_?._ _[?_] optFlatMap optMap optional.none optional.of or orValue value"),
-    (29, Kind::Any, "add asApproximateFloat asInteger compareTo quantity sign sub"),
-    (30, Kind::Bool, "sets.contains sets.equivalent sets.intersects"),
-    (30, Kind::Text, "format strings.quote"),
-    (31, Kind::Bool, "containsCIDR containsIP ip.isCanonical isCIDR isIP"),
-    (31, Kind::Bool, "isGlobalUnicast isLinkLocalMulticast isLinkLocalUnicast isLoopback isUnspecified"),
-    (31, Kind::Any, "cidr family ip masked prefixLength"),
-    (32, Kind::Any, "format.byte format.date format.datetime format.labelValue format.named format.qualifiedName"),
-    (32, Kind::Any, "format.dns1035Label format.dns1123Label format.dns1123Subdomain format.uri format.uuid"),
-    (32, Kind::Any, "format.dns1035LabelPrefix format.dns1123LabelPrefix format.dns1123SubdomainPrefix validate"),
-    (33, Kind::Bool, "all exists existsOne exists_one"),
-    (34, Kind::Any, "isSemver major minor patch semver"),
-    (35, Kind::Any, "distinct flatten reverse slice sort"),
-];
-
-/// The first server that takes the function, and its result.
-pub fn function(name: &str) -> Option<(Server, Kind)> {
-    static BY_NAME: LazyLock<std::collections::HashMap<&str, (Server, Kind)>> = LazyLock::new(|| {
-        let entries = |&(minor, kind, names): &(u32, Kind, &'static str)| {
-            names.split(' ').map(move |name| (name, (Server(minor), kind)))
-        };
-        FUNCTIONS.iter().flat_map(entries).collect()
-    });
-    BY_NAME.get(name).copied()
-}
-
-/// The macros that the parser leaves as calls. All but their last argument name variables.
-pub fn binds_names(name: &str) -> bool {
-    matches!(name, "all" | "exists" | "existsOne" | "exists_one" | "optMap" | "optFlatMap")
-}
 
 pub fn is_operator(name: &str) -> bool {
     !name.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -74,7 +26,7 @@ pub fn type_named(name: &str) -> Option<&'static str> {
 pub fn resolve(call: &CallExpr) -> (Cow<'_, str>, Option<&IdedExpr>) {
     if let Some(IdedExpr { expr: Expr::Ident(space), .. }) = call.target.as_deref() {
         let name = format!("{space}.{}", call.func_name);
-        if function(&name).is_some() || matches!(space.as_str(), "base64" | "lists" | "math" | "optional") {
+        if signatures::is_known(&name) || matches!(space.as_str(), "base64" | "lists" | "math" | "optional") {
             return (name.into(), None);
         }
     }

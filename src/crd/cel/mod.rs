@@ -7,8 +7,11 @@
 mod check;
 mod cost;
 mod eval;
+mod infer;
 mod library;
+mod literals;
 mod program;
+mod signatures;
 mod types;
 mod value;
 
@@ -16,10 +19,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::sync::OnceLock;
 
-pub use check::{Objection, check};
+pub use check::check;
 pub use cost::{MAX_SCHEMA_COST, Site};
+pub use program::Objection;
 
-use super::path::{Fault, Path, Step, Trail};
+use super::path::{Fault, Path, Trail};
 use super::schema::Schema;
 use super::schema::ratchet::{Partners, is_unchanged};
 use super::server::Server;
@@ -32,6 +36,7 @@ use value::{Stop, Val};
 pub struct Rule {
     rule: String,
     message: Option<String>,
+    message_expression: Option<String>,
     field_path: Option<String>,
     reason: Option<String>,
     optional_old_self: Option<bool>,
@@ -57,10 +62,7 @@ impl Rule {
     /// Where the server reports a failure: at the rule's own place, or at its `fieldPath` below.
     fn blame(&self, at: &Trail<'_>) -> Path {
         let mut path = at.path();
-        for (index, part) in self.field_path.as_deref().unwrap_or_default().split('\'').enumerate() {
-            let keys: Vec<&str> = if index % 2 == 1 { vec![part] } else { part.split(['.', '[', ']']).collect() };
-            path.0.extend(keys.into_iter().filter(|key| !key.is_empty()).map(|key| Step::Key(key.to_owned())));
-        }
+        path.0.extend(self.field_path.as_deref().and_then(Path::parse).unwrap_or_default().0);
         path
     }
 

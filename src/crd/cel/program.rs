@@ -8,7 +8,6 @@ use kube_cel::cel::common::ast::{EntryExpr, Expr};
 use kube_cel::cel::parser::Parser;
 use regex::{Captures, Regex};
 
-use super::Objection;
 use super::value::{Stop, error};
 use crate::crd::schema::formats::fixed;
 use crate::crd::schema::pattern;
@@ -17,6 +16,14 @@ const MAX_OPERATORS: usize = 2000;
 const MAX_DEPTH: usize = 64;
 /// The parser takes a few frames of stack for each operator. Only what it touches is memory.
 const PARSER_STACK: usize = 256 << 20;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Objection {
+    #[error("{0}")]
+    Refused(String),
+    #[error("{0}")]
+    Unsupported(String),
+}
 
 #[derive(Debug)]
 pub struct Program {
@@ -78,7 +85,8 @@ impl Program {
 
 /// The parser's own limit on nesting, which is lower than the server's, also reads as a syntax error.
 fn is_bad_syntax(failure: &str) -> bool {
-    failure.contains("Syntax error") && !failure.contains("Recursion limit")
+    let faults = ["Syntax error", "invalid argument to has() macro", "argument must be a simple name"];
+    faults.iter().any(|fault| failure.contains(fault)) && !failure.contains("Recursion limit")
 }
 
 /// Comments, raw strings and plain strings.

@@ -1,149 +1,98 @@
-//! What the server knows of a value before a rule runs, and which calls it lets such values into.
+//! The types that the server gives to a rule's values before it runs.
 
-use kube_cel::cel::common::ast::operators as op;
-
-use super::cost::max_size;
 use super::value::{field_schema, unescaped};
 use crate::crd::schema::Schema;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    /// Dynamic, or not worked out here.
-    #[default]
-    Any,
-    Bool,
-    Int,
-    Double,
-    Text,
-    Bytes,
-    Time,
-    Duration,
-    List,
-    Map,
-    Object,
+#[derive(Clone, Debug)]
+pub enum Type<'s> {
+    /// Known only when the rule runs, as an int-or-string is.
+    Dyn,
+    /// Settled by what it meets, as the items of `[]` are.
+    Open,
+    /// A scalar, or a value of one of the libraries.
+    Named(&'static str),
+    /// Each place in a schema is a type of its own, however alike two of them are.
+    Object(&'s Schema),
+    List(Box<Self>),
+    Map(Box<Self>, Box<Self>),
+    Optional(Box<Self>),
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Typed<'s> {
-    pub kind: Kind,
-    pub schema: Option<&'s Schema>,
-    /// The most bytes, items or entries; zero where that is not worked out.
-    pub size: u64,
-    /// The kind of the items of a list that the rule spells out.
-    pub items: Kind,
-}
+pub const BOOL: Type<'_> = Type::Named("bool");
+pub const INT: Type<'_> = Type::Named("int");
+pub const STRING: Type<'_> = Type::Named("string");
 
-/// Whether rules can see a value of this schema at all.
-pub fn has_type(schema: &Schema) -> bool {
-    let members = schema.items.as_ref().or(schema.values.as_ref());
-    schema.int_or_string || (!schema.r#type.is_empty() && members.is_none_or(|members| has_type(members)))
-}
-
-impl<'s> Typed<'s> {
-    pub fn new(kind: Kind) -> Self {
-        Self { kind, ..Self::default() }
+impl<'s> Type<'s> {
+    /// `None` if rules cannot see a value of this schema.
+    pub fn of(schema: &'s Schema) -> Option<Self> {
+        Some(match (schema.r#type.as_str(), schema.format.as_str()) {
+            _ if schema.int_or_string => Self::Dyn,
+            ("string", "byte") => Self::Named("bytes"),
+            ("string", "date" | "date-time") => Self::Named("timestamp"),
+            ("string", "duration") => Self::Named("duration"),
+            ("string", _) => STRING,
+            ("boolean", _) => BOOL,
+            ("integer", _) => INT,
+            ("number", _) => Self::Named("double"),
+            ("array", _) => Self::List(Self::of(schema.items.as_ref()?)?.into()),
+            ("object", _) => match &schema.values {
+                Some(values) => Self::Map(STRING.into(), Self::of(values)?.into()),
+                None => Self::Object(schema),
+            },
+            _ => return None,
+        })
     }
 
-    pub fn sized(self, size: u64) -> Self {
-        Self { size, ..self }
-    }
-
-    pub fn of(schema: &'s Schema) -> Self {
-        let kind = match (schema.r#type.as_str(), schema.format.as_str()) {
-            _ if schema.int_or_string => Kind::Any,
-            ("string", "byte") => Kind::Bytes,
-            ("string", "date" | "date-time") => Kind::Time,
-            ("string", "duration") => Kind::Duration,
-            ("string", _) => Kind::Text,
-            ("boolean", _) => Kind::Bool,
-            ("integer", _) => Kind::Int,
-            ("number", _) => Kind::Double,
-            ("array", _) => Kind::List,
-            ("object", _) if schema.values.is_some() => Kind::Map,
-            ("object", _) => Kind::Object,
-            _ => Kind::Any,
-        };
-        Self { kind, schema: Some(schema), size: max_size(schema), items: Kind::Any }
-    }
-
-    /// An item of a list, or a value of a map.
-    pub fn member(self) -> Self {
-        let schema = self.schema.and_then(|schema| schema.items.as_deref().or(schema.values.as_deref()));
-        schema.map_or(Self::new(self.items), Self::of)
-    }
-
-    pub fn field(self, name: &str) -> Option<Self> {
-        match (self.kind, self.schema) {
-            (Kind::Any, _) | (Kind::Object, None) => Some(Self::default()),
-            (Kind::Map, _) => Some(self.member()),
-            (Kind::Object, Some(schema)) => {
-                field_schema(schema, &unescaped(name)).filter(|it| has_type(it)).map(Self::of)
-            }
-            _ => None,
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Dyn | Self::Open => "dyn",
+            Self::Named(name) => name,
+            Self::Object(_) => "object",
+            Self::List(_) => "list",
+            Self::Map(..) => "map",
+            Self::Optional(_) => "optional",
         }
     }
 
-    pub fn is(self, kinds: &[Kind]) -> bool {
-        self.kind == Kind::Any || kinds.contains(&self.kind)
+    /// Whether a value of this type can be of one of the types in `names`, which spaces divide.
+    pub fn may_be(&self, names: &str) -> bool {
+        names.split(' ').chain(["dyn"]).any(|name| name == self.name())
     }
-}
 
-/// A call's result and its own cost, or `None` if no overload takes these arguments.
-pub fn signature<'s>(name: &str, args: &[Typed<'s>], returns: Kind) -> Option<(Typed<'s>, u64)> {
-    use Kind::{Any, Bool, Bytes, Double, Duration, Int, List, Map, Object, Text, Time};
-    let scan = |size: u64| size.div_ceil(10);
-    let alike = |a: Typed<'_>, b: Typed<'_>| b.kind == Any || a.is(&[b.kind]);
-    let are = |kinds: &[Kind]| args.iter().all(|arg| arg.is(kinds));
-    let is_ordered = |value: Typed<'_>| !matches!(value.kind, List | Map | Object);
-    let comparison = |a: Typed<'_>, b: Typed<'_>| match a.kind {
-        Bool | Int | Double => 1,
-        _ => scan(a.size.min(b.size)),
-    };
-    let (boolean, result) = (Typed::new(Bool), Typed::new(returns));
-    let (fits, typed, cost) = match (name, args) {
-        (op::LOGICAL_AND | op::LOGICAL_OR, _) => (are(&[Bool]), boolean, 0),
-        (op::LOGICAL_NOT | op::NOT_STRICTLY_FALSE, _) => (are(&[Bool]), boolean, 1),
-        (op::EQUALS | op::NOT_EQUALS, &[a, b]) => (alike(a, b), boolean, comparison(a, b)),
-        (op::LESS | op::LESS_EQUALS | op::GREATER | op::GREATER_EQUALS, &[a, b]) => {
-            (are(&[Int, Double]) || (alike(a, b) && is_ordered(a)), boolean, comparison(a, b))
+    pub fn is_scalar(&self) -> bool {
+        match self {
+            Self::Optional(value) => value.is_scalar(),
+            _ => matches!(self.name(), "bool" | "double" | "duration" | "int" | "timestamp" | "uint"),
         }
-        (op::ADD | op::SUBSTRACT, _) if are(&[Time, Duration]) => (true, result, 1),
-        (op::ADD, &[a, b]) if a.kind == b.kind && matches!(a.kind, Text | Bytes | List) => {
-            let size = a.size.saturating_add(b.size);
-            (true, Typed::new(a.kind).sized(size), if a.kind == List { 1 } else { scan(size) })
+    }
+
+    pub fn optional(self) -> Self {
+        if let Self::Optional(_) = self { self } else { Self::Optional(self.into()) }
+    }
+
+    pub fn field(&self, name: &str) -> Option<Self> {
+        match self {
+            Self::Dyn | Self::Open => Some(Self::Dyn),
+            Self::Object(schema) => Self::of(field_schema(schema, &unescaped(name))?),
+            Self::Map(_, value) => Some((**value).clone()),
+            Self::Optional(value) => value.field(name).map(Self::optional),
+            Self::Named(_) | Self::List(_) => None,
         }
-        (op::ADD | op::SUBSTRACT | op::MULTIPLY | op::DIVIDE | op::MODULO, &[a, b]) => {
-            (alike(a, b), Typed::new(if a.kind == b.kind { a.kind } else { Any }), 1)
-        }
-        (op::IN, &[key, map]) if map.kind == Map => (map.schema.is_none() || key.is(&[Text]), boolean, 1),
-        (op::IN, &[item, list]) => (list.is(&[List]) && alike(item, list.member()), boolean, list.size),
-        (op::INDEX, &[list, index]) if list.kind == List => (index.is(&[Int]), list.member(), 1),
-        (op::INDEX, &[map, _]) => (map.is(&[Map]), map.member(), 1),
-        ("size", _) => (are(&[Text, Bytes, List, Map]), result, 1),
-        ("type", _) => (true, result.sized(u64::MAX), 1),
-        ("int", &[value]) => (value.is(&[Int, Double, Text, Time, Duration]), result, 1),
-        ("startsWith" | "endsWith", &[_, part]) => (are(&[Text]), result, scan(part.size)),
-        ("contains", &[text, part]) => (are(&[Text]), result, scan(text.size).saturating_mul(scan(part.size))),
-        ("matches" | "find" | "findAll", &[text, pattern]) => {
-            (are(&[Text]), result.sized(text.size), scan(text.size).saturating_mul(pattern.size.div_ceil(4)))
-        }
-        ("lowerAscii" | "upperAscii" | "trim" | "substring", &[text, ..]) => {
-            (text.is(&[Text]), result.sized(text.size), scan(text.size))
-        }
-        ("split" | "replace", &[text, _]) | ("replace", &[text, _, _]) => {
-            (are(&[Text]), result.sized(text.size), scan(text.size).saturating_mul(2))
-        }
-        ("isURL", _) => (are(&[Text]), result, 1),
-        ("url" | "cidr" | "isIP" | "isCIDR" | "quantity" | "isQuantity" | "semver" | "isSemver", &[text, ..]) => {
-            (text.is(&[Text]), result, scan(text.size))
-        }
-        ("validate", &[_, text]) => (text.is(&[Text]), result, scan(text.size).saturating_mul(32)),
-        ("indexOf" | "lastIndexOf", &[text, ..]) if text.kind != List => (text.is(&[Text]), result, scan(text.size)),
-        ("isSorted" | "sum" | "min" | "max" | "indexOf" | "lastIndexOf", &[list, ..]) => {
-            let each = if list.member().kind == Text { scan(list.member().size) + 1 } else { 1 };
-            (list.is(&[List]) && (args.len() > 1 || is_ordered(list.member())), result, list.size.saturating_mul(each))
-        }
-        _ => (true, result, 0),
-    };
-    fits.then_some((typed, cost))
+    }
+
+    /// The type of a value that can be either, if the server lets the two meet.
+    pub fn join(&self, other: &Self) -> Option<Self> {
+        let is_nullable = |it: &Self| !it.may_be("bool bytes double int list map string type uint");
+        Some(match (self, other) {
+            (Self::Open, it) | (it, Self::Open) => it.clone(),
+            (Self::Dyn, _) | (_, Self::Dyn) => Self::Dyn,
+            (Self::Named("null"), it) | (it, Self::Named("null")) if is_nullable(it) => it.clone(),
+            (Self::Named(a), Self::Named(b)) if a == b => self.clone(),
+            (Self::Object(a), Self::Object(b)) if std::ptr::eq(*a, *b) => self.clone(),
+            (Self::List(a), Self::List(b)) => Self::List(a.join(b)?.into()),
+            (Self::Map(a, x), Self::Map(b, y)) => Self::Map(a.join(b)?.into(), x.join(y)?.into()),
+            (Self::Optional(a), Self::Optional(b)) => Self::Optional(a.join(b)?.into()),
+            _ => return None,
+        })
+    }
 }

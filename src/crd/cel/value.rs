@@ -47,7 +47,8 @@ pub enum Val<'a> {
     Type(&'static str),
 }
 
-/// The schema that a rule sees for a field. Of a resource's metadata it sees the names alone.
+/// The schema that a rule sees for a field. Of a resource's metadata it sees the names alone,
+/// unless the schema spells out all that every resource has.
 pub fn field_schema<'s>(schema: &'s Schema, key: &str) -> Option<&'s Schema> {
     fn text() -> Schema {
         Schema { r#type: "string".to_owned(), ..Schema::default() }
@@ -58,7 +59,13 @@ pub fn field_schema<'s>(schema: &'s Schema, key: &str) -> Option<&'s Schema> {
         properties: ["name", "generateName"].into_iter().map(|key| (key.to_owned(), Box::new(text()))).collect(),
         ..Schema::default()
     });
+    let is_spelt_out = || {
+        let has = |schema: &Schema, keys: [&str; 2]| keys.iter().all(|&key| schema.properties.contains_key(key));
+        has(schema, ["apiVersion", "kind"])
+            && schema.field("metadata").is_some_and(|it| has(it, ["name", "generateName"]))
+    };
     match key {
+        _ if schema.implies(key) && is_spelt_out() => schema.field(key),
         "metadata" if schema.implies(key) => Some(&META),
         _ if schema.implies(key) => Some(&TEXT),
         _ => schema.field(key),

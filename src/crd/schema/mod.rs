@@ -83,12 +83,20 @@ pub struct Schema {
     /// Whether there is a CEL rule here or below.
     pub has_rules: bool,
     pub is_root: bool,
+    /// Whether the root says more of `metadata` than its type and properties.
+    pub describes_metadata: bool,
 }
 
 impl Schema {
     pub fn parse(mut json: Value) -> Result<Self, serde_json::Error> {
+        let says_more = |(key, value): (&String, &Value)| {
+            let is_empty =
+                value.is_null() || *value == "" || *value == false || value.as_array().is_some_and(Vec::is_empty);
+            !is_empty && !matches!(&**key, "type" | "properties" | "example" | "externalDocs")
+        };
+        let describes_metadata = json["properties"]["metadata"].as_object().is_some_and(|it| it.iter().any(says_more));
         tidy(&mut json, false);
-        Ok(Self { is_root: true, ..Self::deserialize(json)? })
+        Ok(Self { is_root: true, describes_metadata, ..Self::deserialize(json)? })
     }
 
     pub fn preserves_unknown(&self) -> bool {
@@ -118,6 +126,11 @@ impl Schema {
 
     pub fn at(&self, path: &Path) -> Option<&Self> {
         path.0.iter().try_fold(self, Self::child)
+    }
+
+    /// The field that a rule's `fieldPath` or a selectable field names.
+    pub fn named_by(&self, path: &str) -> Option<&Self> {
+        self.at(&Path::parse(path)?)
     }
 
     /// Whether a field at `path` outlives pruning.

@@ -1,6 +1,6 @@
 //! Whether the server accepts a schema at all: its structure, defaults, patterns and rules.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Change, Schema, Validator, coerce, embedded_faults, pattern};
 use crate::crd::cel::{self, Objection, Site};
@@ -72,9 +72,14 @@ impl<'s> Reviewer<'s> {
         let is_constrained = junctors(schema).next().is_some()
             || !schema.r#enum.is_empty()
             || schema.default.is_some()
+            || schema.embedded
+            || !schema.map_type.is_empty()
             || schema.min_properties.or(schema.max_properties).is_some();
         let why = "may have little but `properties`, `required` and rules at the root, with the status subresource";
         self.refuse_if(has_status && is_constrained, "", "", why);
+        for (key, _) in schema.properties.iter().filter(|(key, it)| schema.implies(key) && it.has_defaults()) {
+            self.refuse_if(true, "", &format!("properties[{key}]"), "must not have a default");
+        }
         if !self.structural {
             return;
         }
@@ -82,12 +87,14 @@ impl<'s> Reviewer<'s> {
         let is_map = schema.values.is_some() || schema.allows_others.is_some();
         self.refuse_if(is_map, "", "additionalProperties", "must not be used at the root");
         if let Some(meta) = schema.properties.get("metadata") {
-            let says_more = meta.properties.keys().any(|key| key != "name" && key != "generateName")
-                || !meta.required.is_empty()
-                || meta.values.is_some()
-                || meta.default.is_some()
-                || meta.preserves_unknown();
-            self.refuse_if(says_more, "", "properties[metadata]", "may describe only name and generateName");
+            let says_more =
+                meta.properties.keys().any(|key| key != "name" && key != "generateName") || schema.describes_metadata;
+            self.refuse_if(
+                says_more,
+                "",
+                "properties[metadata]",
+                "may have only a type and the properties name and generateName",
+            );
         }
     }
 
@@ -143,7 +150,8 @@ impl<'s> Reviewer<'s> {
         let is_mixed = schema.int_or_string && (schema.preserves_unknown() || schema.embedded);
         self.refuse_if(is_mixed, at, "x-kubernetes-int-or-string", "must not be combined with the other extensions");
         let is_described = schema.preserves_unknown() || !schema.properties.is_empty();
-        let is_resource = schema.r#type == "object" && is_described && schema.values.is_none();
+        let is_resource =
+            schema.r#type == "object" && is_described && schema.values.is_none() && schema.allows_others.is_none();
         let why = "needs type object, and `properties` or x-kubernetes-preserve-unknown-fields";
         self.refuse_if(schema.embedded && !is_resource, at, "x-kubernetes-embedded-resource", why);
         for (key, wanted) in [("apiVersion", "string"), ("kind", "string"), ("metadata", "object")] {
@@ -176,6 +184,8 @@ impl<'s> Reviewer<'s> {
             let key_schema = items.properties.get(key).filter(|key| !matches!(&*key.r#type, "array" | "object"));
             self.refuse_if(key_schema.is_none(), at, keys, "must name scalar properties of the items");
         }
+        let is_repeated = schema.list_keys.iter().collect::<HashSet<_>>().len() < schema.list_keys.len();
+        self.refuse_if(is_repeated, at, keys, "must not name a property twice");
         if !self.server.checks_list_types() {
             return;
         }
@@ -209,9 +219,13 @@ impl<'s> Reviewer<'s> {
             || schema.preserves_unknown()
             || schema.embedded
             || schema.int_or_string
+            || schema.allows_others.is_some()
             || !schema.list_type.is_empty()
+            || !schema.list_keys.is_empty()
             || !schema.rules.is_empty();
         self.refuse_if(describes, at, "", "may hold only checks on values, inside allOf, anyOf, oneOf or not");
+        let why = "must not be named inside allOf, anyOf, oneOf or not";
+        self.refuse_if(schema.properties.contains_key("metadata"), at, "properties[metadata]", why);
         self.junctors(schema, outer, at, level);
         let properties = schema
             .properties
@@ -227,11 +241,11 @@ impl<'s> Reviewer<'s> {
 
     fn rules(&mut self, schema: &Schema, at: &str, site: Site) {
         for (index, rule) in schema.rules.iter().enumerate() {
-            let at = format!("{at}.x-kubernetes-validations[{index}].rule");
+            let at = |key| format!("{at}.x-kubernetes-validations[{index}].{key}");
             match cel::check(rule, schema, site, self.server) {
                 Ok(cost) => self.cost = self.cost.saturating_add(cost),
-                Err(Objection::Refused(why)) => self.review.refused.push((at, why)),
-                Err(Objection::Unsupported(why)) => self.review.undecided.push((at, why)),
+                Err((key, Objection::Refused(why))) => self.review.refused.push((at(key), why)),
+                Err((key, Objection::Unsupported(why))) => self.review.undecided.push((at(key), why)),
             }
         }
     }

@@ -53,7 +53,9 @@ fn a_change_of_descriptions_is_safe_even_for_an_object_that_already_fails() {
 fn versions_and_conversion() {
     let narrow = json!({"type": "object"});
     let of = |versions: Value| edited(crd(anything()), "/spec/versions", versions);
-    let hooked = |crd: &Value| edited(crd.clone(), "/spec/conversion", json!({"strategy": "Webhook"}));
+    let webhook = json!({"clientConfig": {"url": "https://example.com"}, "conversionReviewVersions": ["v1"]});
+    let hooked =
+        |crd: &Value| edited(crd.clone(), "/spec/conversion", json!({"strategy": "Webhook", "webhook": webhook}));
     let one = crd(anything());
     let added = of(json!([version("v1", true, anything()), version("v2", false, narrow.clone())]));
     let moved = of(json!([version("v1", false, anything()), version("v2", true, narrow)]));
@@ -136,7 +138,7 @@ fn operators_that_stay_behind() {
     for (places, has_bundle, namespace, expected) in cases {
         let installed: Vec<Operator> = places.iter().map(|place| operator(place)).collect();
         let bundle: Vec<Operator> = has_bundle.then(|| operator("new w 2.0.0 owned")).into_iter().collect();
-        let behind = skew::left_behind(&crd, &installed, &bundle, namespace);
+        let behind = skew::left_behind(&crd, Cast { installed: &installed, bundle: &bundle, namespace });
         assert_eq!(behind.iter().map(|it| &*it.key.namespace).collect::<Vec<_>>().join(" "), expected, "{places:?}");
     }
 }
