@@ -9,6 +9,7 @@ use super::definition::{Crd, Version};
 use super::effect::{Basis, Effect, Fix};
 use super::finding::{CrdFinding, CrdSummary, FindingType, Request};
 use super::ledger::{Ledger, Record};
+use super::path::Path;
 use super::refusal::{self, Objection};
 use super::server::Server;
 use super::skew::{self, Cast};
@@ -206,7 +207,8 @@ fn status_changes(new: &Crd, old: &Crd, used: &BTreeSet<String>) -> Vec<CrdFindi
         let (r#type, severity, refused, what, remedy) = match version.has_status {
             false => (
                 FindingType::UpdateRejected,
-                Severity::Blocking,
+                // A release that drops status from its schema as well has stopped writing it.
+                if new.keeps(version, &Path::of(["status"])) { Severity::Blocking } else { Severity::Warning },
                 vec![Request::StatusUpdate],
                 "loses the status subresource, so every status update gets 404 Not Found",
                 "Unless every client of the new release writes status with the object, ask the operator's authors \

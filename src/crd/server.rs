@@ -37,21 +37,6 @@ impl Server {
         self.0 >= 27
     }
 
-    /// Whether the estimate of a rule's cost takes a string to be no longer than its `enum` allows.
-    pub fn bounds_enums(self) -> bool {
-        self.0 >= 29
-    }
-
-    /// Whether that estimate heeds the `maxLength` of an int-or-string.
-    pub fn bounds_int_or_string(self) -> bool {
-        self.0 >= 34
-    }
-
-    /// Whether that estimate knows how large the members of a list are that a rule builds.
-    pub fn traces_member_sizes(self) -> bool {
-        self.0 >= 33
-    }
-
     /// Whether a rule has a `fieldPath` and a `reason`.
     pub fn places_rule_failures(self) -> bool {
         self.0 >= 28

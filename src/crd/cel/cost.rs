@@ -4,6 +4,7 @@
 
 use kube_cel::cel::common::ast::{LiteralValue, operators as op};
 
+use super::library::is_operator;
 use super::program::Objection;
 use super::types::{BOOL, INT, STRING, Type};
 use super::value::{field_schema, unescaped};
@@ -14,6 +15,14 @@ const UNBOUNDED: u64 = u64::MAX;
 pub const MAX_RULE_COST: u64 = 10_000_000;
 pub const MAX_SCHEMA_COST: u64 = 100_000_000;
 const MAX_REQUEST: u64 = 3 << 20;
+
+// The first servers whose estimate knows the size of each of these.
+const SIZES_RESULTS: Server = Server(26);
+const SIZES_ENUMS: Server = Server(29);
+pub const SIZES_LOOPS: Server = Server(30);
+const SIZES_LIBRARY_VALUES: Server = Server(32);
+const SIZES_BUILT_MEMBERS: Server = Server(33);
+const SIZES_INT_OR_STRING: Server = Server(34);
 
 /// Where in a schema a rule stands.
 #[derive(Clone, Copy)]
@@ -157,13 +166,13 @@ pub fn call<'s>(
 ) -> (Operand<'s>, u64) {
     let (sum, times, scan) = (u64::saturating_add, u64::saturating_mul, |size: u64| size.div_ceil(10));
     let are_texts = args.iter().all(|arg| arg.r#type.may_be("string bytes"));
+    let is_opaque =
+        |it: &Operand<'_>| matches!(it.r#type.name(), "cidr" | "format" | "ip" | "quantity" | "semver" | "url");
     let mut result = Operand::new(r#type);
     let (cost, size) = match (name, args) {
         (op::LOGICAL_AND | op::LOGICAL_OR, _) => (0, None),
         (op::CONDITIONAL, [_, a, b]) => (0, Some(a.size.max(b.size))),
-        (op::EQUALS, [a, _]) if matches!(a.r#type.name(), "cidr" | "format" | "ip" | "quantity" | "semver" | "url") => {
-            (1, None)
-        }
+        (op::EQUALS, [a, _]) if is_opaque(a) && server >= SIZES_LIBRARY_VALUES => (1, None),
         (op::EQUALS | op::NOT_EQUALS, [a, b]) => (scan(a.size.min(b.size)), None),
         (op::LESS | op::LESS_EQUALS | op::GREATER | op::GREATER_EQUALS, [a, b]) if are_texts => {
             (scan(a.size.min(b.size)), None)
@@ -173,9 +182,9 @@ pub fn call<'s>(
         (op::IN, [_, list]) if list.r#type.may_be("list") => (list.size, None),
         (op::INDEX, [within, _]) if within.r#type.may_be("list map") => {
             result = Operand::at(result.r#type, within.place.members(root), server);
-            (1, within.member_size.filter(|_| server.traces_member_sizes()))
+            (1, within.member_size.filter(|_| server >= SIZES_BUILT_MEMBERS))
         }
-        ("dyn", [value]) if server.traces_member_sizes() => (1, Some(value.size)),
+        ("dyn", [value]) if server >= SIZES_BUILT_MEMBERS => (1, Some(value.size)),
         ("bytes", [text]) if text.r#type.may_be("string") => (scan(text.size), Some(times(text.size, 4))),
         ("string", [bytes]) if bytes.r#type.may_be("bytes") => (scan(bytes.size), Some(bytes.size)),
         ("strings.quote", [text]) => (scan(text.size), Some(sum(times(text.size, 2), 2))),
@@ -199,7 +208,8 @@ pub fn call<'s>(
         }
         ("join", [list, glue @ ..]) => {
             let glue = times(glue.first().map_or(0, |glue| glue.size), list.size.saturating_sub(1));
-            let size = sum(times(list.size, list.item_size(server)), glue);
+            let each = if matches!(list.r#type, Type::List(_)) { list.item_size(server) } else { 0 };
+            let size = sum(times(list.size, each), glue);
             (scan(size), Some(size))
         }
         ("isSorted" | "sum" | "min" | "max" | "indexOf" | "lastIndexOf", [list, ..]) => match &list.r#type {
@@ -229,6 +239,7 @@ pub fn call<'s>(
     if let (op::ADD | op::CONDITIONAL, [.., a, b]) = (name, args) {
         result.member_size = a.member_size.zip(b.member_size).map(|(a, b)| a.max(b));
     }
+    let size = size.filter(|_| server >= SIZES_RESULTS || is_operator(name));
     (Operand { size: size.unwrap_or(result.size), ..result }, cost)
 }
 
@@ -237,7 +248,7 @@ fn max_size(schema: &Schema, server: Server) -> u64 {
     let room = MAX_REQUEST - 2;
     let length = bound(schema.max_length).map(|length| length.saturating_mul(4));
     match (schema.r#type.as_str(), schema.format.as_str(), &schema.items, &schema.values) {
-        _ if schema.int_or_string => length.filter(|_| server.bounds_int_or_string()).unwrap_or(room),
+        _ if schema.int_or_string => length.filter(|_| server >= SIZES_INT_OR_STRING).unwrap_or(room),
         ("array", _, Some(items), _) => bound(schema.max_items).unwrap_or_else(|| room / (min_bytes(items) + 1)),
         ("object", .., Some(values)) => bound(schema.max_properties).unwrap_or_else(|| room / (min_bytes(values) + 6)),
         ("string", "date", ..) => 12,
@@ -245,7 +256,7 @@ fn max_size(schema: &Schema, server: Server) -> u64 {
         ("string", "byte", ..) => bound(schema.max_length).unwrap_or(room),
         ("string", ..) => {
             let longest = schema.r#enum.iter().filter_map(|choice| choice.as_str()).map(|text| text.len() as u64).max();
-            length.or(longest.filter(|_| server.bounds_enums())).unwrap_or(room)
+            length.or(longest.filter(|_| server >= SIZES_ENUMS)).unwrap_or(room)
         }
         _ => 0,
     }

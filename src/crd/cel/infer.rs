@@ -174,7 +174,10 @@ impl<'a> Checker<'a> {
             (self.apart(&bindings, &fold.loop_cond)?, self.apart(&bindings, &fold.loop_step)?);
         let (result, last) = self.apart(&[(&fold.accu_var, step)], &fold.result)?;
         self.spend(test.saturating_add(turn).saturating_mul(range.size).saturating_add(last));
-        Ok(if matches!(result.r#type, Type::List(_)) { Operand { size: range.size, ..result } } else { result })
+        Ok(match result.r#type {
+            Type::List(_) if self.server >= cost::SIZES_LOOPS => Operand { size: range.size, ..result },
+            r#type => Operand::new(r#type),
+        })
     }
 
     /// The macros that the parser leaves as calls. `None` for any other call.
@@ -215,14 +218,18 @@ impl<'a> Checker<'a> {
     }
 
     fn typed(&self, name: &str, is_method: bool, args: &[&Type<'a>]) -> Result<Type<'a>, Objection> {
-        signatures::result(name, is_method, args, self.server).or_else(|since| {
-            let what = if library::is_operator(name) { name.replace(['_', '@'], "") } else { format!("{name}()") };
-            let types = args.iter().map(|arg| arg.name()).collect::<Vec<_>>().join(", ");
-            match since {
-                Some(since) => refuse(format!("applies {what} to ({types}), which needs Kubernetes {since}")),
-                None => refuse(format!("applies {what} to ({types}), which it does not take in this form")),
-            }
-        })
+        // Inside a loop, every server compares numbers of different types.
+        let is_lenient = self.scope.len() > 2 && name.contains(['<', '>']);
+        signatures::result(name, is_method, args, if is_lenient { Server::NEWEST } else { self.server }).or_else(
+            |since| {
+                let what = if library::is_operator(name) { name.replace(['_', '@'], "") } else { format!("{name}()") };
+                let types = args.iter().map(|arg| arg.name()).collect::<Vec<_>>().join(", ");
+                match since {
+                    Some(since) => refuse(format!("applies {what} to ({types}), which needs Kubernetes {since}")),
+                    None => refuse(format!("applies {what} to ({types}), which it does not take in this form")),
+                }
+            },
+        )
     }
 
     fn call(&mut self, call: &'a CallExpr) -> Inferred<'a> {

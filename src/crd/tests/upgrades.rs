@@ -80,6 +80,49 @@ fn versions_and_conversion() {
 }
 
 #[test]
+fn losing_the_status_subresource_blocks_while_the_schema_has_a_status() {
+    let without = |crd: &Value| edited(crd.clone(), "/spec/versions/0/subresources", json!({}));
+    let bare = crd(anything());
+    let full = edited(bare.clone(), "/spec/versions/0/schema/openAPIV3Schema/properties/status", anything());
+    for (new, verdict) in [(without(&full), "Blocked"), (without(&bare), "Safe")] {
+        let found = report(&full, &new, &[widget(json!(1))], 34);
+        assert_eq!(brief(&found), "UpdateRejected spec.versions[0].subresources.status");
+        assert_eq!([&found["verdict"], &found["findings"][0]["refused"][0]], [verdict, "statusUpdate"]);
+    }
+}
+
+#[test]
+fn a_setting_counts_from_the_server_that_checks_it_unless_it_is_installed() {
+    let client = json!({"url": "https://example.com", "caBundle": "Cg=="});
+    let hook = json!({"strategy": "Webhook", "webhook": {"clientConfig": client, "conversionReviewVersions": ["v1"]}});
+    let cases = [
+        ("/spec/versions/0/deprecationWarning", json!("Old"), 19),
+        ("/spec/versions/0/selectableFields", json!([{"jsonPath": ".absent"}]), 31),
+        ("/spec/conversion", hook, 31),
+    ];
+    for (pointer, value, since) in cases {
+        let (old, new) = (crd(anything()), edited(crd(anything()), pointer, value));
+        let verdicts = [(&old, since - 1), (&old, since), (&new, since)]
+            .map(|(old, minor)| report(old, &new, &[], minor)["verdict"].take());
+        assert_eq!(verdicts, ["Safe", "Blocked", "Safe"], "{pointer}");
+    }
+}
+
+#[test]
+fn kubernetes_own_groups_need_approval() {
+    let noted = |note: &str| {
+        let metadata = json!({"name": "widgets.a.k8s.io", "annotations": {"api-approved.kubernetes.io": note}});
+        edited(edited(crd(anything()), "/spec/group", json!("a.k8s.io")), "/metadata", metadata)
+    };
+    let url = "https://example.com/pull/1";
+    let cases =
+        [("", url, "Safe"), ("", "unapproved", "Safe"), ("", "", "Safe"), ("", "yes", "Blocked"), (url, "", "Blocked")];
+    for (old, new, verdict) in cases {
+        assert_eq!(report(&noted(old), &noted(new), &[], 34)["verdict"], verdict, "{old} to {new}");
+    }
+}
+
+#[test]
 fn an_earlier_storage_version_may_still_hold_objects() {
     let narrow = || json!({"type": "object"});
     let with_alpha = |spec: Value| {
