@@ -7,19 +7,12 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 
 use crate::measure::{once, row};
-use crate::support::{ADMIN, Plane, assert_contains, client, gate};
+use crate::support::{ADMIN, Plane, assert_contains, client, gate, one_version_crd};
 
 const OBJECTS: usize = 50_000;
 
 fn crd(schema: Value) -> Value {
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-        "metadata": {"name": "widgets.example.com"},
-        "spec": {
-            "group": "example.com", "scope": "Namespaced", "names": {"kind": "Widget", "plural": "widgets"},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
-        },
-    })
+    one_version_crd(["example.com", "v1", "Widget"], "Namespaced", schema, false)
 }
 
 fn schema() -> Value {

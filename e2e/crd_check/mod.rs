@@ -11,22 +11,11 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{CRDS, Plane, eventually};
+use crate::support::{CRDS, Plane, eventually, one_version_crd};
 
 /// A namespaced CRD of the group `example.com`, whose only version is `v1`.
 fn crd(kind: &str, schema: Value) -> Value {
-    let plural = format!("{}s", kind.to_lowercase());
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{plural}.example.com")},
-        "spec": {
-            "group": "example.com", "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
-            "versions": [{
-                "name": "v1", "served": true, "storage": true, "subresources": {"status": {}},
-                "schema": {"openAPIV3Schema": schema},
-            }],
-        },
-    })
+    one_version_crd(["example.com", "v1", kind], "Namespaced", schema, true)
 }
 
 /// The current server, or the minor in `CRD_CHECK_SERVER`.

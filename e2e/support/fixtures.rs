@@ -29,14 +29,19 @@ pub fn stand_in(kind: &str) -> Value {
         "Plan" => ("upgrade.cattle.io", "v1", "Namespaced"),
         _ => panic!("no stand-in for {kind}"),
     };
+    let anything = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    one_version_crd([group, version, kind], scope, anything, kind == "ClusterOperator")
+}
+
+pub fn one_version_crd([group, version, kind]: [&str; 3], scope: &str, schema: Value, has_status: bool) -> Value {
     let plural = format!("{}s", kind.to_lowercase());
     json!({
         "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
         "metadata": {"name": format!("{plural}.{group}")},
         "spec": {"group": group, "scope": scope, "names": {"kind": kind, "plural": plural}, "versions": [{
             "name": version, "served": true, "storage": true,
-            "subresources": if kind == "ClusterOperator" { json!({"status": {}}) } else { json!({}) },
-            "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}},
+            "subresources": if has_status { json!({"status": {}}) } else { json!({}) },
+            "schema": {"openAPIV3Schema": schema},
         }]},
     })
 }

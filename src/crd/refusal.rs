@@ -43,7 +43,7 @@ pub fn answer(new: &Crd, old: Option<&Crd>, server: Server) -> Answer {
     shape(new, old, &mut answer);
     // Only a check that came later than the installed CRD can find a flaw in it, and those let it stay.
     let kept: HashSet<&Flaw> = old.iter().flat_map(|old| &old.flaws).collect();
-    for flaw in new.flaws.iter().filter(|flaw| flaw.since <= server && !kept.contains(flaw)) {
+    for flaw in new.flaws.iter().filter(|flaw| is_served && flaw.since <= server && !kept.contains(flaw)) {
         answer.refuse_if(old.is_some() || !flaw.is_for_updates, &flaw.field, flaw.why, CORRECT);
     }
     if let Some(old) = old {

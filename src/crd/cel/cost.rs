@@ -22,6 +22,7 @@ const SIZES_ENUMS: Server = Server(29);
 pub const SIZES_LOOPS: Server = Server(30);
 const SIZES_LIBRARY_VALUES: Server = Server(32);
 const SIZES_BUILT_MEMBERS: Server = Server(33);
+const SIZES_OPTIONALS: Server = Server(33);
 const SIZES_INT_OR_STRING: Server = Server(34);
 
 /// Where in a schema a rule stands.
@@ -168,11 +169,15 @@ pub fn call<'s>(
     let are_texts = args.iter().all(|arg| arg.r#type.may_be("string bytes"));
     let is_opaque =
         |it: &Operand<'_>| matches!(it.r#type.name(), "cidr" | "format" | "ip" | "quantity" | "semver" | "url");
+    let is_optional = |it: &Operand<'_>| matches!((&it.r#type, it.place), (Type::Optional(_), Place::Computed));
     let mut result = Operand::new(r#type);
     let (cost, size) = match (name, args) {
         (op::LOGICAL_AND | op::LOGICAL_OR, _) => (0, None),
         (op::CONDITIONAL, [_, a, b]) => (0, Some(a.size.max(b.size))),
         (op::EQUALS, [a, _]) if is_opaque(a) && server >= SIZES_LIBRARY_VALUES => (1, None),
+        (op::EQUALS | op::NOT_EQUALS, [a, b]) if server < SIZES_OPTIONALS && is_optional(a) && is_optional(b) => {
+            (scan(UNBOUNDED), None)
+        }
         (op::EQUALS | op::NOT_EQUALS, [a, b]) => (scan(a.size.min(b.size)), None),
         (op::LESS | op::LESS_EQUALS | op::GREATER | op::GREATER_EQUALS, [a, b]) if are_texts => {
             (scan(a.size.min(b.size)), None)

@@ -22,7 +22,7 @@ pub fn infer<'a>(
     server: Server,
 ) -> Result<(Type<'a>, u64), Objection> {
     let scope = ["self", "oldSelf"].into_iter().zip(selves.map(|it| Operand::at(it, Place::At(root), server)));
-    let mut checker = Checker { server, root, scope: scope.collect(), cost: 0, is_in_format: false };
+    let mut checker = Checker { server, root, scope: scope.collect(), cost: 0, is_in_format: false, has_looped: false };
     Ok((checker.infer(expression)?.r#type, checker.cost))
 }
 
@@ -43,6 +43,8 @@ struct Checker<'a> {
     cost: u64,
     /// The values of `format()` are the one list that may mix types.
     is_in_format: bool,
+    /// From a rule's first loop on, every server compares numbers of different types.
+    has_looped: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -168,6 +170,7 @@ impl<'a> Checker<'a> {
     fn fold(&mut self, fold: &'a ComprehensionExpr) -> Inferred<'a> {
         let range = self.infer(&fold.iter_range)?;
         let [key, value] = self.entries(&range)?;
+        self.has_looped = true;
         let member = if matches!(range.r#type, Type::List(_)) { value } else { key };
         let bindings = [(fold.accu_var.as_str(), self.infer(&fold.accu_init)?), (fold.iter_var.as_str(), member)];
         let ((_, test), (step, turn)) =
@@ -218,8 +221,7 @@ impl<'a> Checker<'a> {
     }
 
     fn typed(&self, name: &str, is_method: bool, args: &[&Type<'a>]) -> Result<Type<'a>, Objection> {
-        // Inside a loop, every server compares numbers of different types.
-        let is_lenient = self.scope.len() > 2 && name.contains(['<', '>']);
+        let is_lenient = self.has_looped && name.contains(['<', '>']);
         signatures::result(name, is_method, args, if is_lenient { Server::NEWEST } else { self.server }).or_else(
             |since| {
                 let what = if library::is_operator(name) { name.replace(['_', '@'], "") } else { format!("{name}()") };

@@ -12,7 +12,7 @@ fn schema(rule: &str) -> Value {
             "many": {"type": "array", "items": {"type": "string"}},
             "map": {"type": "object", "maxProperties": 9, "additionalProperties": text},
         },
-        "x-kubernetes-validations": [{"rule": rule}],
+        "x-kubernetes-validations": [{"rule": rule, "message": "A rule of several lines needs one"}],
     })
 }
 

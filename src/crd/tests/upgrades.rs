@@ -36,6 +36,7 @@ fn a_v1beta1_crd_preserves_unknown_fields_and_nulls() {
     let mut beta = edited(crd(anything()), "/apiVersion", json!("apiextensions.k8s.io/v1beta1"));
     beta["spec"]["versions"].take();
     beta["spec"]["version"] = "v1".into();
+    beta["spec"]["subresources"] = json!({"status": {}});
     beta["spec"]["validation"] =
         json!({"openAPIV3Schema": {"properties": {"spec": {"properties": {"a": {"type": "string"}}}}}});
     let found = report(&crd(anything()), &beta, &[widget(json!({"a": null, "b": 1}))], 21);
