@@ -173,7 +173,7 @@ impl Trial<'_> {
         for other in self.crd.versions.iter().filter(|other| prunes && other.name != self.version.name) {
             for change in coerce(&other.schema, &mut read.clone(), self.server, true) {
                 if let Change::Pruned(path) = change
-                    && path.get(stored).is_some()
+                    && path.get(stored).is_some_and(|value| !value.is_null())
                 {
                     let why = format!("is not in the new schema of {}, in which the object is stored", other.name);
                     let effect = self.effect(FindingType::FieldPruned, path, why);

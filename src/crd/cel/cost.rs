@@ -22,7 +22,7 @@ const SIZES_ENUMS: Server = Server(29);
 pub const SIZES_LOOPS: Server = Server(30);
 const SIZES_LIBRARY_VALUES: Server = Server(32);
 const SIZES_BUILT_MEMBERS: Server = Server(33);
-const SIZES_OPTIONALS: Server = Server(33);
+pub const SIZES_OPTIONALS: Server = Server(33);
 const SIZES_INT_OR_STRING: Server = Server(34);
 
 /// Where in a schema a rule stands.

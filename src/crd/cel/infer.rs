@@ -208,7 +208,9 @@ impl<'a> Checker<'a> {
             ("optMap" | "optFlatMap", &[Expr::Ident(bound)]) => {
                 let (optional, reading) = self.apart(&[], target)?;
                 let value = self.typed("value", true, &[&optional.r#type])?;
-                let (mapped, turn) = self.apart(&[(bound, Operand::new(value))], body)?;
+                // An older server takes any name that it cannot trace to be as large as `self`.
+                let place = if self.server < cost::SIZES_OPTIONALS { Place::At(self.root) } else { Place::Computed };
+                let (mapped, turn) = self.apart(&[(bound, Operand::at(value, place, self.server))], body)?;
                 self.spend(reading.saturating_mul(2).saturating_add(turn).saturating_add(13));
                 match mapped.r#type {
                     mapped if name == "optMap" => Type::Optional(mapped.into()),

@@ -39,7 +39,7 @@ fn what_holds_passes_and_its_negation_fails() {
         "self.list.exists(n, 2 / n == 1)",
         "self.list.map(n, n * 2).filter(n, n > 0) == [4] && self.list.sum() == 2",
         "self.map.all(key, value, key + value == 'kv') && 'k' in self.map",
-        "self.?absent.orValue('none') == 'none' && self.map[?'k'].optMap(v, v + v).value() == 'vv'",
+        "self.?absent.orValue('none') == 'none' && self.map[?'k'].optMap(v, v.size()).value() == 1",
         "quantity('1Gi').isGreaterThan(quantity('1G')) && url('https://a.example:1/').getPort() == '1'",
         "cidr('10.0.0.0/8').containsIP('10.1.2.3') && sets.contains(self.list, [2])",
     ] {

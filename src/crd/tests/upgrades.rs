@@ -74,6 +74,11 @@ fn versions_and_conversion() {
         assert_eq!((found["verdict"].as_str().unwrap(), &*brief(&found)), (verdict, expected));
     }
 
+    // A default that stands in for a null is not the object's data.
+    let defaulted = json!({"type": "object", "properties": {"a": {"type": "integer", "default": 1}}});
+    let new = edited(moved, "/spec/versions/0/schema/openAPIV3Schema/properties/spec", defaulted);
+    assert_eq!(brief(&report(&one, &new, &[widget(json!({"a": null}))], 34)), "NullDropped spec.a +OLM");
+
     let mut written = widget(json!({}));
     written["metadata"]["managedFields"] = json!([{"manager": "argocd", "apiVersion": "example.com/v2"}]);
     let found = report(&added, &one, &[written], 34);
