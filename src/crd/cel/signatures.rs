@@ -146,7 +146,7 @@ pub fn result<'s>(name: &str, is_method: bool, args: &[&Type<'s>], server: Serve
     let fitting = forms.filter_map(|form| Some((form.since, form.apply(args)?)));
     let (usable, later): (Vec<_>, Vec<_>) = fitting.partition(|(since, _)| *since <= server);
     let results = usable.into_iter().map(|(_, result)| result);
-    let result = results.reduce(|a, b| a.join(&b).unwrap_or(Type::Dyn));
+    let result = results.reduce(|a, b| a.join(&b).filter(|_| a.name() == b.name()).unwrap_or(Type::Dyn));
     result.ok_or_else(|| later.iter().map(|(since, _)| *since).min())
 }
 
