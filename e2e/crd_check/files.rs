@@ -25,6 +25,14 @@ fn the_example_reads_well() {
 }
 
 #[test]
+fn a_patch_goes_to_the_cluster_that_was_named() {
+    for format in ["text", "json"] {
+        let args = [BUNDLE, "--from", DUMP, "--kube-version=1.34", "--kubeconfig=/my config", "-o", format];
+        assert_contains(&check(&args, "").exits(1).stdout, "kubectl --kubeconfig='/my config' patch clusters");
+    }
+}
+
+#[test]
 fn order_and_repeats_make_no_difference() {
     let report = |documents: &[String]| {
         check(&[BUNDLE, "--from", "-", "--kube-version", "4.18", "-o", "json"], &documents.join("---\n"))

@@ -13,6 +13,7 @@ use super::path::Path;
 use super::refusal::{self, Objection};
 use super::server::Server;
 use super::skew::{self, Cast};
+use crate::destination::Destination;
 use crate::object::Key;
 use crate::report::{Outcome, Severity};
 use crate::text::{shell_word, some_of};
@@ -44,6 +45,8 @@ pub struct Assessment {
     pub records: Vec<Record>,
     /// Whether there is a sign that OLM manages the CRD.
     pub is_olm: bool,
+    /// Where the suggested patches go.
+    pub destination: Destination,
     is_installed: bool,
     is_unreadable: bool,
     /// The installed versions whose status is written through the subresource.
@@ -98,6 +101,7 @@ impl Assessment {
             general,
             records,
             is_olm: operators.installed.iter().chain(operators.bundle).any(|operator| operator.owns(new)),
+            destination: Destination::default(),
             is_installed: old.is_some(),
             is_unreadable: installed.coverage == Coverage::Unreadable,
             with_status: with_status.map(|version| version.name.clone()).collect(),
@@ -190,7 +194,8 @@ impl Assessment {
             let subresource = if is_status { " --subresource=status" } else { "" };
             let operations = format!("[{}]", fixes.into_iter().map(operation).collect::<Vec<_>>().join(","));
             format!(
-                "kubectl patch {}{namespace}{subresource} --type=json -p {}",
+                "{} patch {}{namespace}{subresource} --type=json -p {}",
+                self.destination.command("kubectl"),
                 shell_word(&target),
                 shell_word(&operations)
             )

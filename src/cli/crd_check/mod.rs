@@ -85,7 +85,8 @@ impl CrdCheck {
         } else {
             dump::read(&self.from.from, &upgrade, self.kube_version, self.complete)?
         };
-        let report = upgrade.report(seen);
+        let mut report = upgrade.report(seen);
+        report.findings.iter_mut().for_each(|assessment| assessment.destination = self.cluster.destination());
         self.output.output.print(&report, || render::page(&report))?;
         Ok(report.verdict.outcome())
     }
