@@ -1,8 +1,11 @@
 //! Whether the server takes the new CRD in place of the installed one.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
+use super::cel;
 use super::definition::{Crd, Version};
+use super::schema::formats::fixed;
 use super::schema::{Review, formats, review};
 use super::server::Server;
 use super::settings::Flaw;
@@ -103,12 +106,14 @@ fn schemas(new: &Crd, old: Option<&Crd>, server: Server, answer: &mut Answer) {
     let review = |crd: &Crd, version: &Version| -> Review {
         review(&version.schema, server, !crd.preserves_unknown, version.has_status)
     };
-    let mut known: Option<HashSet<(String, String)>> = None;
-    let mut is_new = |flaw: &(String, String)| {
+    // It knows a rule by its text, which a flaw's words quote, and not by its place in the list.
+    let unplaced =
+        |(at, why): &(String, String)| (fixed!(r"validations\[[0-9]+\]").replace(at, "").into_owned(), why.clone());
+    let known: LazyCell<HashSet<(String, String)>, _> = LazyCell::new(|| {
         let reviews = old.into_iter().flat_map(|old| old.versions.iter().map(|version| review(old, version)));
-        let flaws = reviews.flat_map(|review| review.refused.into_iter().chain(review.undecided));
-        !known.get_or_insert_with(|| flaws.collect()).contains(flaw)
-    };
+        reviews.flat_map(|review| review.refused.into_iter().chain(review.undecided)).map(|it| unplaced(&it)).collect()
+    });
+    let is_new = |flaw: &(String, String)| !known.contains(&unplaced(flaw));
     for (index, version) in new.versions.iter().enumerate().filter(|(_, version)| version.has_schema) {
         let objection = |(at, why), remedy| Objection {
             field: format!("spec.versions[{index}].schema.openAPIV3Schema{at}"),
@@ -116,7 +121,16 @@ fn schemas(new: &Crd, old: Option<&Crd>, server: Server, answer: &mut Answer) {
             remedy,
         };
         let Review { refused, undecided } = review(new, version);
-        answer.refused.extend(refused.into_iter().filter(&mut is_new).map(|flaw| objection(flaw, CORRECT)));
-        answer.undecided.extend(undecided.into_iter().filter(&mut is_new).map(|flaw| objection(flaw, DRY_RUN)));
+        let (added, kept): (Vec<_>, Vec<_>) = refused.into_iter().partition(is_new);
+        // Only an unchanged schema may keep a costly rule. But the server took this one once, and
+        // either its estimate has risen since or ours is too high.
+        let is_changed = || old.and_then(|old| old.version(&version.name)).is_none_or(|it| it.schema != version.schema);
+        let costly = kept.into_iter().filter(|(_, why)| why.contains(cel::TOO_COSTLY) && is_changed());
+        let costly =
+            costly.map(|(at, why)| (at, format!("{why}; the installed CRD has it too, so the server may not agree")));
+        answer.refused.extend(added.into_iter().map(|flaw| objection(flaw, CORRECT)));
+        answer
+            .undecided
+            .extend(undecided.into_iter().filter(is_new).chain(costly).map(|flaw| objection(flaw, DRY_RUN)));
     }
 }

@@ -2,6 +2,8 @@
 //! does not bound is taken to fill a whole request, and what the estimate cannot trace to the
 //! schema to have no bound at all.
 
+use std::collections::HashSet;
+
 use kube_cel::cel::common::ast::{LiteralValue, operators as op};
 
 use super::library::is_operator;
@@ -14,6 +16,8 @@ use crate::crd::server::Server;
 const UNBOUNDED: u64 = u64::MAX;
 pub const MAX_RULE_COST: u64 = 10_000_000;
 pub const MAX_SCHEMA_COST: u64 = 100_000_000;
+/// In the words of every objection to a rule's cost.
+pub const TOO_COSTLY: &str = "too costly";
 const MAX_REQUEST: u64 = 3 << 20;
 
 // The first servers whose estimate knows the size of each of these.
@@ -57,11 +61,11 @@ pub fn objection(cost: u64, server: Server) -> Objection {
         "works on a value whose size the server cannot estimate, such as the result of string() or orValue()";
     match cost > UNBOUNDED >> 8 {
         // Which sizes can be traced changes from one release of CEL to the next.
-        true if server > Server::NEWEST => Objection::Unsupported(format!("may be too costly: it {untraced}")),
-        true => Objection::Refused(format!("is too costly: it {untraced}")),
-        false => Objection::Refused(
-            "is too costly for the server without maxItems, maxProperties or maxLength on what it reads".to_owned(),
-        ),
+        true if server > Server::NEWEST => Objection::Unsupported(format!("may be {TOO_COSTLY}: it {untraced}")),
+        true => Objection::Refused(format!("is {TOO_COSTLY}: it {untraced}")),
+        false => Objection::Refused(format!(
+            "is {TOO_COSTLY} for the server without maxItems, maxProperties or maxLength on what it reads"
+        )),
     }
 }
 
@@ -276,12 +280,14 @@ fn min_bytes(schema: &Schema) -> u64 {
         ("string", "date-time") => 21,
         ("string" | "array", _) => 2,
         ("boolean", _) => 4,
-        ("object", _) => {
-            let needed = schema.properties.iter().filter(|(key, field)| {
-                schema.required.contains(key) && field.default.is_none() && Type::of(field).is_some()
-            });
+        ("object", _) => *schema.min_bytes.0.get_or_init(|| {
+            let required: HashSet<&String> = schema.required.iter().collect();
+            let needed = schema
+                .properties
+                .iter()
+                .filter(|(key, field)| required.contains(key) && field.default.is_none() && Type::of(field).is_some());
             2 + needed.map(|(key, field)| key.len() as u64 + min_bytes(field) + 4).sum::<u64>()
-        }
+        }),
         _ => 1,
     }
 }

@@ -20,7 +20,7 @@ use serde_json::Value;
 use std::sync::OnceLock;
 
 pub use check::check;
-pub use cost::{MAX_SCHEMA_COST, Site};
+pub use cost::{MAX_SCHEMA_COST, Site, TOO_COSTLY};
 pub use program::Objection;
 
 use super::path::{Fault, Path, Trail};

@@ -10,6 +10,7 @@ mod structural;
 mod validate;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -85,6 +86,19 @@ pub struct Schema {
     pub is_root: bool,
     /// Whether the root says more of `metadata` than its type and properties.
     pub describes_metadata: bool,
+    /// For the estimate of a rule's cost, which asks for it again and again.
+    #[serde(skip)]
+    pub min_bytes: Memo,
+}
+
+/// A number that follows from the rest of a schema, and so never tells two apart.
+#[derive(Debug, Default)]
+pub struct Memo(pub OnceLock<u64>);
+
+impl PartialEq for Memo {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Schema {

@@ -16,10 +16,11 @@ pub struct Review {
 
 /// A schema need not be `structural` while its CRD preserves unknown fields.
 pub fn review(schema: &Schema, server: Server, structural: bool, has_status: bool) -> Review {
-    let mut reviewer = Reviewer { server, structural, review: Review::default(), patterns: HashMap::new(), cost: 0 };
+    let mut reviewer =
+        Reviewer { server, structural, review: Review::default(), patterns: HashMap::new(), cost: 0, refused_rules: 0 };
     reviewer.root(schema, has_status);
     reviewer.node(schema, "", Site::ROOT);
-    if reviewer.review.refused.is_empty() {
+    if reviewer.review.refused.len() == reviewer.refused_rules {
         reviewer.defaults(schema, "");
     }
     reviewer.refuse_if(
@@ -38,6 +39,7 @@ struct Reviewer<'s> {
     /// Whether each pattern is invalid. Generated schemas repeat a few of them many times.
     patterns: HashMap<&'s str, bool>,
     cost: u64,
+    refused_rules: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,7 +101,9 @@ impl<'s> Reviewer<'s> {
     }
 
     fn node(&mut self, schema: &'s Schema, at: &str, site: Site) {
-        let refusals = self.review.refused.len();
+        // A flaw in the schema keeps the rules above it from being compiled, and one in a rule does not.
+        let schema_flaws = |it: &Self| it.review.refused.len() - it.refused_rules;
+        let before = schema_flaws(self);
         self.keywords(schema, at);
         self.list(schema, at);
         if self.structural {
@@ -116,7 +120,7 @@ impl<'s> Reviewer<'s> {
         if let Some(items) = &schema.items {
             self.node(items, &format!("{at}.items"), site.within(schema.max_items, schema.list_type == "map"));
         }
-        if self.review.refused.len() == refusals && self.server.runs_rules() {
+        if schema_flaws(self) == before && self.server.runs_rules() {
             self.rules(schema, at, site);
         }
     }
@@ -244,7 +248,10 @@ impl<'s> Reviewer<'s> {
             let at = |key| format!("{at}.x-kubernetes-validations[{index}].{key}");
             match cel::check(rule, schema, site, self.server) {
                 Ok(cost) => self.cost = self.cost.saturating_add(cost),
-                Err((key, Objection::Refused(why))) => self.review.refused.push((at(key), why)),
+                Err((key, Objection::Refused(why))) => {
+                    self.refused_rules += 1;
+                    self.review.refused.push((at(key), why));
+                }
                 Err((key, Objection::Unsupported(why))) => self.review.undecided.push((at(key), why)),
             }
         }

@@ -103,6 +103,28 @@ fn a_rule_that_the_object_has_already_passed_need_not_be_understood() {
     assert_eq!(report(&crd(old), &crd(new), &[widget(json!({"list": []}))], 34)["verdict"], "Safe");
 }
 
+#[test]
+fn a_rule_that_the_installed_crd_has_is_known_by_its_text_and_hides_nothing() {
+    let rules = |rules: &[&str]| -> Value { rules.iter().map(|rule| json!({"rule": rule})).collect() };
+    let with = |above: &[&str], below: &[&str]| {
+        let list = json!({"type": "array", "items": {"type": "string"}, "x-kubernetes-validations": rules(below)});
+        let fields = json!({"list": list, "namespace": {"type": "string", "maxLength": 9}});
+        crd(json!({"type": "object", "properties": fields, "x-kubernetes-validations": rules(above)}))
+    };
+    // A server of 1.31 refuses both as new rules.
+    let (costly, reserved) = ("self.all(it, it.matches('^[a-z]+$'))", "self.namespace != ''");
+    for (old, new, verdict) in [
+        (with(&[], &[]), with(&[], &[costly]), "Blocked"),
+        (with(&[], &[costly]), with(&[], &[costly]), "Safe"),
+        (with(&[], &[costly]), with(&["true"], &[costly]), "Unknown"),
+        (with(&[], &[costly]), with(&["self.absent > 0"], &[costly]), "Blocked"),
+        (with(&[], &[]), with(&[reserved], &[]), "Blocked"),
+        (with(&[reserved], &[]), with(&["true", reserved], &[]), "Safe"),
+    ] {
+        assert_eq!(report(&old, &new, &[], 31)["verdict"], verdict, "{new}");
+    }
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config { cases: 64, ..crate::seeded() })]
 
