@@ -5,6 +5,7 @@ mod availability;
 mod check;
 mod controller;
 mod crd_check;
+mod credentials;
 mod faults;
 mod hook;
 mod invariant;

@@ -3,7 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use hyper_util::client::legacy::Client;
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::rt::{TokioExecutor, TokioTimer};
 use kube::Config;
+use kube::client::ConfigExt;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 
 use super::{Cause, Cluster, Error};
@@ -51,7 +55,11 @@ impl Login {
         self.0.default_retry = false;
         self.0.connect_timeout = None;
         self.0.read_timeout = None;
-        let building = tokio::task::spawn_blocking(move || kube::Client::try_from(self.0));
+        if self.0.accept_invalid_certs {
+            // Spares reading the system's roots, which would not be used.
+            self.0.root_cert.get_or_insert_default();
+        }
+        let building = tokio::task::spawn_blocking(move || client(self.0));
         let cause = match tokio::time::timeout(patience, building).await {
             Ok(Ok(Ok(client))) => return Ok(Cluster { client, server: server.into(), patience }),
             // The plugin's output is in this error, and may hold a token.
@@ -64,6 +72,25 @@ impl Login {
         };
         Err(Error::new(&action, cause))
     }
+}
+
+/// `kube`'s stock client leaves Nagle's algorithm on, which holds up each connection's first request
+/// by 40 ms: longer than most lists take. Only that client can tunnel through a proxy.
+fn client(config: Config) -> Result<kube::Client, kube::Error> {
+    if config.proxy_url.is_some() {
+        return config.try_into();
+    }
+    let mut tcp = HttpConnector::new();
+    tcp.enforce_http(false);
+    tcp.set_nodelay(true);
+    let layers = tower::ServiceBuilder::new()
+        .layer(config.base_uri_layer())
+        .option_layer(config.auth_layer()?)
+        .layer(config.extra_headers_layer()?)
+        .map_err(tower::BoxError::from);
+    let connector = config.rustls_https_connector_with_connector(tcp)?;
+    let transport = Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(connector);
+    Ok(kube::Client::new(layers.service(transport), config.default_namespace))
 }
 
 /// The names of a kubeconfig's contexts.

@@ -1,7 +1,7 @@
 //! Reads feeds from a server. The controller reads each feed with the same functions.
 
-use futures::StreamExt;
 use futures::stream::FuturesUnordered;
+use futures::{FutureExt, StreamExt};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -21,15 +21,23 @@ pub struct Listing {
     pub version: String,
 }
 
-/// Reads the selection's feeds, and `extra` ones that a command has of its own. Each is started
-/// as soon as what has arrived shows that it is needed.
+/// Reads the selection's feeds, and `extra` ones that a command has of its own.
 pub async fn read(cluster: &Cluster, selection: &Selection, extra: &[Feed], progress: &ProgressBar) -> Reading {
     // One clear error, where every feed would otherwise repeat it.
-    if let Err(error) = cluster.version().await
-        && (error.is(401) || !matches!(error.cause, Cause::Refused { .. }))
-    {
-        return Reading::Unreachable(Error::new(&format!("reach {}", cluster.server()), error.cause));
+    let probe = async {
+        match cluster.version().await {
+            Err(error) if error.is(401) || !matches!(error.cause, Cause::Refused { .. }) => Err(error.cause),
+            _ => Ok(()),
+        }
+    };
+    match futures::try_join!(probe, fill(cluster, selection, extra, progress).map(Ok)) {
+        Ok(((), store)) => Reading::Whole(store),
+        Err(cause) => Reading::Unreachable(Error::new(&format!("reach {}", cluster.server()), cause)),
     }
+}
+
+/// Each feed is started as soon as what has arrived shows that it is needed.
+async fn fill(cluster: &Cluster, selection: &Selection, extra: &[Feed], progress: &ProgressBar) -> Store {
     let mut store = Store::default();
     let (mut started, mut running) = (Vec::new(), FuturesUnordered::new());
     loop {
@@ -69,7 +77,7 @@ pub async fn read(cluster: &Cluster, selection: &Selection, extra: &[Feed], prog
     if extra.iter().any(|feed| feed.is::<Custom>()) {
         custom::read(cluster, &mut store, progress).await;
     }
-    Reading::Whole(store)
+    store
 }
 
 pub fn unreadable(error: &Error) -> State {
