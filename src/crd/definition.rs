@@ -6,6 +6,7 @@ use super::path::Path;
 use super::schema::Schema;
 use super::settings::{self, Flaw};
 use crate::object::{Object, Resource};
+use crate::sources::items;
 
 pub const CRDS: &Resource =
     &Resource::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
@@ -48,10 +49,6 @@ fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
 impl Crd {
     pub fn parse(object: &Object<'_>) -> Result<Self, String> {
         let json = object.value();
@@ -64,11 +61,11 @@ impl Crd {
         let shared = if is_beta { spec } else { &Value::Null };
         let only = [json!({"name": spec["version"], "served": true, "storage": true})];
         let listed =
-            Some(list(&spec["versions"])).filter(|listed| !listed.is_empty() || !shared["version"].is_string());
+            Some(items(&spec["versions"])).filter(|listed| !listed.is_empty() || !shared["version"].is_string());
         let versions = listed.unwrap_or(&only).iter().map(|version| Version::parse(version, shared));
         let versions: Vec<Version> = versions.collect::<Result<_, _>>().map_err(|error| format!("{name}: {error}"))?;
 
-        let mut stored_versions: Vec<String> = list(&json["status"]["storedVersions"]).iter().map(text).collect();
+        let mut stored_versions: Vec<String> = items(&json["status"]["storedVersions"]).iter().map(text).collect();
         if stored_versions.is_empty() {
             stored_versions
                 .extend(versions.iter().filter(|version| version.storage).map(|version| version.name.clone()));

@@ -124,8 +124,8 @@ fn schemas(new: &Crd, old: Option<&Crd>, server: Server, answer: &mut Answer) {
         let (added, kept): (Vec<_>, Vec<_>) = refused.into_iter().partition(is_new);
         // Only an unchanged schema may keep a costly rule. But the server took this one once, and
         // either its estimate has risen since or ours is too high.
-        let is_changed = || old.and_then(|old| old.version(&version.name)).is_none_or(|it| it.schema != version.schema);
-        let costly = kept.into_iter().filter(|(_, why)| why.contains(cel::TOO_COSTLY) && is_changed());
+        let is_changed = old.and_then(|old| old.version(&version.name)).is_none_or(|it| it.schema != version.schema);
+        let costly = kept.into_iter().filter(|(_, why)| is_changed && why.contains(cel::TOO_COSTLY));
         let costly =
             costly.map(|(at, why)| (at, format!("{why}; the installed CRD has it too, so the server may not agree")));
         answer.refused.extend(added.into_iter().map(|flaw| objection(flaw, CORRECT)));

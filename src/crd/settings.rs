@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::schema::Schema;
 use super::schema::formats::{fixed, is_label_key, is_label_value, is_long_name, is_rfc1035_label};
 use super::server::Server;
+use crate::sources::items;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Flaw {
@@ -184,10 +185,6 @@ fn selectable(fields: &[Value], schema: &Schema) -> Vec<(String, &'static str)> 
     flaws.extend((!is_distinct(paths())).then(|| (String::new(), "must not name a field twice")));
     flaws.extend((fields.len() > 8).then(|| (String::new(), "must not name more than 8 fields")));
     flaws
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -3,6 +3,7 @@
 use super::member::{Kind, Member, Position, Switch};
 use super::solution::Solution;
 use crate::gate::range::Range;
+use crate::gate::version::Minor;
 
 pub fn is_manual(member: &Member<'_>) -> bool {
     member.operator.subscription.as_ref().is_some_and(|it| it.approval.as_deref() == Some("Manual"))
@@ -19,38 +20,34 @@ pub fn must_be_held(solution: &Solution<'_>, index: usize, reach: usize) -> bool
     let first_step = track.updates.first().filter(|_| member.kind == Kind::Extension).map(|update| update.stage);
     let is_tied = first_step.is_some() || !solution.cast.touching[index].is_empty();
     let mut at = member.start;
-    let runs = |stage: usize, at: Position<'_>| member.unmet_floor(at.version, solution.route.minors[stage]).is_none();
-    let run_on = |stage, from| run_on(member, stage, from, |at| runs(stage, at));
     (0..reach).any(|stage| {
+        let minor = solution.route.minors[stage];
+        let run_on = |from| run_on(member, stage, minor, from);
         if first_step.is_some_and(|first| first <= stage) {
-            return first_step == Some(stage) && stage > 0 && run_on(stage, at) != at;
+            return first_step == Some(stage) && stage > 0 && run_on(at) != at;
         }
-        at = run_on(stage, at);
+        at = run_on(at);
         for update in track.during(stage).filter(|update| update.by.switch != Switch::Stay) {
-            at = run_on(stage, Position { channel: update.by.to.channel, ..at });
+            at = run_on(Position { channel: update.by.to.channel, ..at });
         }
         let planned = track.leaving(stage).version;
         let is_stranded = |version| stage + 1 == reach && member.stranded(reach, version).is_some();
         !member.versions[at.version].passes[stage]
-            || !runs(stage, at)
+            || member.unmet_floor(at.version, minor).is_some()
             || (is_tied && at.version != planned)
             || (is_stranded(at.version) && !is_stranded(planned))
     })
 }
 
 /// Where OLM takes a member that nothing holds. It gets no further than a version that does not run.
-fn run_on<'a>(
-    member: &Member<'a>,
-    stage: usize,
-    from: Position<'a>,
-    runs: impl Fn(Position<'a>) -> bool,
-) -> Position<'a> {
+fn run_on<'a>(member: &Member<'a>, stage: usize, minor: Minor, from: Position<'a>) -> Position<'a> {
     let pinned = member.operator.subscription.as_ref().and_then(|it| it.pinned.as_ref()?.parse::<Range>().ok());
     let is_allowed = |to: &Position<'_>| {
         pinned.as_ref().zip(member.versions[to.version].parsed.as_ref()).is_none_or(|(range, it)| range.matches(it))
     };
     let next = |at: &Position<'a>| {
-        member.updates(stage, *at).into_iter().map(|it| it.to).find(is_allowed).filter(|_| runs(*at))
+        let runs = member.unmet_floor(at.version, minor).is_none();
+        member.updates(stage, *at).into_iter().map(|it| it.to).find(is_allowed).filter(|_| runs)
     };
     // Ranges can lead in a circle.
     std::iter::successors(Some(from), next).take(member.versions.len()).last().unwrap_or(from)

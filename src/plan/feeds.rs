@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Asked, Details};
 use crate::object::{Meta, Object, Resource};
 use crate::sources::olm_v0::{self, OlmV0};
-use crate::sources::{Access, Feed, Record, Role, Source, Spec, State, Store, platform};
+use crate::sources::{Access, Feed, Record, Role, Source, Spec, State, Store, condition, platform};
 use crate::text::brief;
 
 const CONDITIONS: &Resource = &Resource::new("operators.coreos.com/v2", "OperatorCondition", "operatorconditions");
@@ -53,7 +53,7 @@ impl Record for Hold {
 
     fn reduce(object: &Object<'_>, _: &Meta<'_>) -> Option<Self> {
         fn upgradeable(conditions: &Value) -> Option<&Value> {
-            conditions.as_array()?.iter().find(|condition| condition["type"] == "Upgradeable")
+            Some(condition(conditions, "Upgradeable")).filter(|it| !it.is_null())
         }
         let value = object.value();
         let condition = match upgradeable(&value["spec"]["overrides"]) {

@@ -68,8 +68,8 @@ pub struct Outlook<'a> {
     pub spots: Vec<Spot<'a>>,
     /// For each spot, those that lead to it.
     leads_here: Vec<Vec<(usize, Cost)>>,
-    /// The stages and versions to which OLM offers a move, and which need a later Kubernetes. They are no spots.
-    pub premature: BTreeSet<(usize, usize)>,
+    /// The versions to which OLM offers a move, and which need a later Kubernetes. They are no spots.
+    pub premature: BTreeSet<usize>,
     /// The last stage that the operator can get to.
     pub reach: usize,
     /// There were too many moves to look at, and `reach` may be too low.
@@ -90,7 +90,7 @@ impl<'a> Outlook<'a> {
                 for it in offered {
                     match member.unmet_floor(it.to.version, route.minors[stage]) {
                         None => next.push(((stage, it.to), Cost::of_move(route, stage, it.switch))),
-                        Some(_) => drop(premature.insert((stage, it.to.version))),
+                        Some(_) => drop(premature.insert(it.to.version)),
                     }
                     moves += 1;
                 }

@@ -179,8 +179,8 @@ fn premature(
     here: Minor,
     wanted: impl Fn(usize) -> bool,
 ) -> Option<(usize, Why)> {
-    let offered = outlook.premature.iter().filter(|&&(_, version)| wanted(version));
-    let unmet = offered.filter_map(|&(_, version)| Some((version, member.unmet_floor(version, here)?)));
+    let offered = outlook.premature.iter().copied().filter(|&version| wanted(version));
+    let unmet = offered.filter_map(|version| Some((version, member.unmet_floor(version, here)?)));
     let (version, floor) = unmet.min_by_key(|&(version, _)| &member.versions[version].parsed)?;
     let remedy = match floor.is_valid() {
         true => {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Part, places, server};
+use super::{Part, server};
 use crate::crd::{CRDS, Coverage, Installed, Seen, Server, Upgrade, View};
 use crate::files;
 use crate::object::{Object, group_of};
@@ -60,7 +60,7 @@ fn pass(paths: &[PathBuf], upgrade: &Upgrade, given: Option<Server>, complete: b
                 if it.crd.as_ref().is_some_and(|first| *first != old) {
                     let message =
                         format!("there are two different CRDs named {}, so which is installed is unknown", old.name);
-                    errors.push(ReadError::new(places(paths), message));
+                    errors.push(ReadError::new(files::places(paths), message));
                 }
                 it.crd.get_or_insert(old);
             }

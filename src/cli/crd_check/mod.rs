@@ -102,11 +102,6 @@ impl CrdCheck {
             }
         }
         Upgrade::new(crds, operators, self.operator_namespace.clone())
-            .map_err(|message| files::Error::new(places(&self.new), message))
+            .map_err(|message| files::Error::new(files::places(&self.new), message))
     }
-}
-
-fn places(paths: &[PathBuf]) -> String {
-    let place = |path: &PathBuf| if path == "-" { "stdin".to_owned() } else { path.display().to_string() };
-    paths.iter().map(place).collect::<Vec<_>>().join(", ")
 }
